@@ -18,8 +18,8 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 
+from book._ext.conventions import unmarked
 from tools.contents import notebooks
-from tools.marks import add_marks
 
 KERNEL_ENVIRONMENT = {
     "TQDM_DISABLE": "1",
@@ -52,8 +52,9 @@ def execute(notebook: NotebookNode) -> None:
 
 
 def normalise(notebook: NotebookNode) -> None:
-    """Add the marks, and remove all that differs between two runs or two editors."""
-    add_marks(notebook)
+    """Remove all that differs between two runs or two editors."""
+    for cell in notebook.cells:
+        cell.source = unmarked(cell.source)
     notebook.metadata = nbformat.from_dict(METADATA)
     notebook.nbformat_minor = 5
     notebook.cells = [cell for cell in notebook.cells if cell.source.strip()]

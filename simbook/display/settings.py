@@ -20,6 +20,7 @@ def setting(
     *,
     between: tuple[float, float] | None = None,
     among: Sequence[Any] | None = None,
+    described: Value | None = None,
 ) -> Value:
     """Return ``value`` if it is safe for the notebook, or say at once why not.
 
@@ -33,6 +34,8 @@ def setting(
         The least and the largest safe value. If both are integers, so must it be.
     among : sequence
         The safe values, in place of ``between``.
+    described : any, optional
+        The value that the page's text describes. Any other gets a printed reminder.
 
     Examples
     --------
@@ -48,6 +51,11 @@ def setting(
         raise ValueError("Give exactly one of between=(low, high) and among=[...].")
     if not is_safe:
         raise SettingError(f"Set {name} to {wanted}: this page cannot use {value!r}.")
+    if described is not None and value != described:
+        print(
+            f"The text describes {name} = {described!r}. With {value!r}, go by the "
+            "outputs where the two differ."
+        )
     return value
 
 

@@ -1,6 +1,7 @@
 """A figure with a slider, which works with or without a running kernel."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from html import escape
 from numbers import Integral, Real
 from typing import Any
@@ -28,12 +29,13 @@ HINT = (
 
 
 def explore(
-    draw: Callable[[Any], Figure],
+    draw: Callable[..., Figure],
     values: Iterable[Any],
     *,
     label: str,
     alt: str,
     start: int = 0,
+    controls: Mapping[str, Iterable[Any]] | None = None,
 ) -> None:
     """Display a figure with a slider that runs through ``values``.
 
@@ -53,6 +55,9 @@ def explore(
         What the pictures show, for a reader who cannot see them.
     start : int
         The index in ``values`` of the frame shown first.
+    controls : dict, optional
+        Further arguments of ``draw``, by name, each with its list of values. The
+        stored frames use the first value of each.
 
     Examples
     --------
@@ -74,7 +79,8 @@ def explore(
             f"but is {start!r}."
         )
     names = [value_name(value) for value in values]
-    frames = [draw_frame(draw, value) for value in values]
+    firsts = {name: next(iter(options)) for name, options in (controls or {}).items()}
+    frames = [draw_frame(partial(draw, **firsts), value) for value in values]
     bundle = {
         "text/plain": f"Slider over {label} = {', '.join(names)}: {alt}",
         "text/html": stored_slider(frames, names, label, alt, start),

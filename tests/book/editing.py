@@ -23,7 +23,7 @@ def skip_pixels():
 
 skip_pixels()
 """
-SETTING = 'm = sb.setting("m", 20, between=(8, 30))  # what it is'
+SETTING = 'm = sb.setting("m", 20, between=(8, 30), described=20)  # what it is'
 
 
 def run_quickly(notebook):
@@ -43,7 +43,10 @@ def safe_values(statement):
             value=ast.Call(
                 func=ast.Attribute(attr="setting"),
                 args=[ast.Constant(value=label), _],
-                keywords=[ast.keyword(arg="between" | "among", value=values)],
+                keywords=[
+                    ast.keyword(arg="between" | "among", value=values),
+                    ast.keyword(arg="described"),
+                ],
             ),
         ) if label == name:
             try:

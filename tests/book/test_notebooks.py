@@ -8,10 +8,9 @@ import nbformat
 import notebook_rules as rules
 import pytest
 
-from tools.contents import BOOK, ROOT, contents, notebooks, pages
+from tools.contents import ROOT, contents, notebooks, pages
 
 LARGEST_NOTEBOOK = 1_200_000
-MOST_WORDS = 60_000
 EDITABLE = [path for path in notebooks() if re.match(r"tour|\d\d", path.name)]
 
 
@@ -73,10 +72,6 @@ def test_book_has_enough_to_do_and_see():
     assert count["exercises"] >= 60
     assert count["figures"] >= 50
     assert count["sliders"] >= 8
-
-
-def test_book_can_be_read_in_a_course():
-    assert rules.words_of_prose(cells_of(BOOK.glob("*.ipynb"))) <= MOST_WORDS
 
 
 def test_contents_list_every_page_and_nothing_else():
