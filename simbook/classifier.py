@@ -18,8 +18,7 @@ from simbook.solvers.options import TOL, warn_of_gap
 from simbook.solvers.stage_two import solve_checked
 from simbook.support import checks, limits, matrices
 from simbook.support.checks import Array, Data
-from simbook.support.labels import two_classes
-from simbook.support.spelling import check_known_labels
+from simbook.support.labels import check_known_labels, two_classes
 
 _MANY_CLASSES = "Wrap this estimator in sklearn.multiclass.OneVsRestClassifier."
 _AUTO_SHARE = 0.01

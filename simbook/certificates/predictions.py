@@ -43,17 +43,18 @@ def from_predictions(
     >>> from_predictions(["cat", "dog", "eel"] * 100, ["cat", "dog", "dog"] * 100)
     hold-out: error rate ≤ 0.381 (m = 300, δ = 0.05)
     """
-    from simbook.certificates import columns  # it loads pandas, which no rung needs
+    from simbook.support import labels  # it loads pandas, which no rung needs
 
-    truth, delta = columns.class_labels(y_true, "y_true"), checks.delta(delta)
-    predicted = columns.class_labels(y_pred, "y_pred", len(truth))
-    wrong = columns.mistakes(truth, predicted)
+    labels.check_aligned(y_true=y_true, y_pred=y_pred, groups=groups)
+    truth, delta = labels.class_labels(y_true, "y_true"), checks.delta(delta)
+    predicted = labels.class_labels(y_pred, "y_pred", len(truth))
+    wrong = labels.mistakes(truth, predicted)
     true, guessed = set(truth.tolist()), set(predicted.tolist())
     strange = sum(label not in true for label in predicted.tolist())
     if true - guessed and strange > len(truth) / 10:
-        warnings.warn(columns.spellings(truth, predicted), stacklevel=2)
+        warnings.warn(labels.spellings(truth, predicted), stacklevel=2)
 
-    ids = None if groups is None else columns.group_numbers(groups, len(truth))
+    ids = None if groups is None else labels.group_numbers(groups, len(truth))
     return from_mistakes(wrong, delta, ids)
 
 

@@ -10,7 +10,6 @@ from sklearn.utils import Tags, get_tags, indexable
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
-from simbook.certificates.columns import class_labels, group_numbers, mistakes
 from simbook.certificates.predictions import from_mistakes
 from simbook.certification import _summary, _wrapping
 from simbook.certification._default import TwoStageClassifier
@@ -19,8 +18,13 @@ from simbook.certification._remarks import describe, remarks
 from simbook.certification._splitting import check_learnable, split_rows
 from simbook.support import checks
 from simbook.support.checks import Array, Seed
+from simbook.support.labels import (
+    check_known_labels,
+    class_labels,
+    group_numbers,
+    mistakes,
+)
 from simbook.support.progress import clock
-from simbook.support.spelling import check_known_labels
 from simbook.tables.frames import column_names, in_order
 
 

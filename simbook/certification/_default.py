@@ -9,12 +9,11 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from simbook.certificates.columns import class_labels, group_numbers
 from simbook.certification._choosing import choose_kernel, validation_folds
 from simbook.certification._features import Kernel, Scorer, learn_scaling
 from simbook.certification._stages import choose_penalty, fit_scorer
 from simbook.support.checks import Array
-from simbook.support.labels import sorted_classes
+from simbook.support.labels import class_labels, group_numbers, sorted_classes
 from simbook.support.progress import clock, progress
 from simbook.support.threads import one_thread
 from simbook.tables.columns import expansion

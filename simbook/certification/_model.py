@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from simbook.certification._sphere import Encoder
 from simbook.support.checks import Array
-from simbook.support.spelling import check_known_labels
+from simbook.support.labels import check_known_labels
 from simbook.tables.frames import Names, match_columns, read_labels
 from simbook.tables.new_rows import check_new_rows
 

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from simbook.support.spelling import spelling_key
+from simbook.support.labels import spelling_key
 
 _ID_NAME = re.compile(
     r"(?i:(^|[\W_])(id|uuid|index|idx)$|^id[\W_]|^(row|no|nr|#)\.?$)|[a-z](Id|ID)$"

@@ -8,7 +8,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 
-from simbook.support.spelling import fold
+from simbook.support.labels import fold
 from simbook.tables.cells import tidy
 from simbook.tables.numerals import Stored
 from simbook.tables.reading.table import NO_ROWS, Column, Table, check_shape, find

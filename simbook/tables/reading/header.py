@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import pairwise
 from typing import Literal
 
-from simbook.support.spelling import fold
+from simbook.support.labels import fold
 from simbook.tables.cells import PLACEHOLDERS, is_missing_number
 from simbook.tables.numerals import is_number, value
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import compress
 
-from simbook.support.spelling import spelling_key
+from simbook.support.labels import spelling_key
 from simbook.tables.numerals import value
 from simbook.tables.reading.features import Converter
 from simbook.tables.reading.table import Column

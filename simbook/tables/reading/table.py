@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from numbers import Integral
 from typing import Any, NamedTuple
 
-from simbook.support.spelling import fold
+from simbook.support.labels import fold
 
 MAX_BYTES = 50_000_000
 MAX_CELLS = 10_000_000

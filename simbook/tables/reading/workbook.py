@@ -15,7 +15,7 @@ from zipfile import BadZipFile, ZipFile
 from openpyxl import load_workbook
 from openpyxl.worksheet.cell_range import CellRange
 
-from simbook.support.spelling import fold
+from simbook.support.labels import fold
 from simbook.tables.cells import tidy
 from simbook.tables.numerals import Stored
 from simbook.tables.reading.table import MAX_CELLS, Row, check_bytes, check_shape
