@@ -13,8 +13,8 @@ from simbook import bounds, rademacher
 from simbook.domains import Box, Domain, WithConstant, as_domain
 from simbook.norms import L1, L21, Norm, get_norm
 from simbook.similarity import empirical_error, lambda_max, similarity_score
-from simbook.solvers import diagnostics, learn_similarity, tuning
-from simbook.solvers.options import TOL, warn_of_gap
+from simbook.solvers import learn_similarity, tuning
+from simbook.solvers.stage_one import TOL, warn_of_gap
 from simbook.solvers.stage_two import solve_checked
 from simbook.support import checks, limits, matrices
 from simbook.support.checks import Array, Data
@@ -95,9 +95,9 @@ class SimilarityClassifier(ClassifierMixin, BaseEstimator):
         separator = solve_checked(inputs, signs, fit.A, margin, "auto", TOL)
         warn_of_gap("Stage two", separator.gap, TOL)
         if matrices.features_used(fit.A).size:
-            advice = diagnostics.bad_scaling(inputs, signs, separator.coef)
+            advice = tuning.bad_scaling(inputs, signs, separator.coef)
         else:
-            advice = diagnostics.zero_matrix(inputs, signs, self.norm, lam, margin)
+            advice = tuning.zero_matrix(inputs, signs, self.norm, lam, margin)
         if advice:
             warnings.warn(advice, stacklevel=2)
 

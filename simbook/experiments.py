@@ -7,8 +7,8 @@ import numpy as np
 from joblib import Parallel, delayed
 
 from simbook.support import checks
+from simbook.support.linalg import one_thread
 from simbook.support.progress import progress
-from simbook.support.threads import one_thread
 
 Result = TypeVar("Result")
 

@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from simbook.norms import L1, L21, Frobenius, Norm, Trace, get_norm
-from simbook.support import checks, limits, pairs
+from simbook.norms.splits import longest_row_of_best_split
+from simbook.support import checks, limits
 from simbook.support.formulas import formula
-from simbook.support.linalg import symmetric_outer
+from simbook.support.linalg import largest_in_each_row, symmetric_outer
 from simbook.support.matrices import Array, Data, Factored, Matrix, dense, squared_sums
 
 # A mean this much smaller than the numbers averaged is rounding error.
@@ -191,9 +192,9 @@ def dual_of_pair(norm: Norm, v: Array, u: Array) -> float:
         return 0.0
     v, u = v / v_size, u / u_size  # so that no square overflows
     if type(norm) is L1:
-        found = float(pairs.largest_in_each_row(v, u).max())
+        found = float(largest_in_each_row(v, u).max())
     elif type(norm) is L21:
-        found = pairs.longest_row_of_best_split(v, u)
+        found = longest_row_of_best_split(v, u)
     elif type(norm) in (Frobenius, Trace):  # rotate the two vectors into a plane
         found = norm.dual(symmetric_outer(*np.linalg.qr(np.column_stack([v, u]))[1].T))
     else:

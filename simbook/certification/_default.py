@@ -14,8 +14,8 @@ from simbook.certification._features import Kernel, Scorer, learn_scaling
 from simbook.certification._stages import choose_penalty, fit_scorer
 from simbook.support.checks import Array
 from simbook.support.labels import class_labels, group_numbers, sorted_classes
+from simbook.support.linalg import one_thread
 from simbook.support.progress import clock, progress
-from simbook.support.threads import one_thread
 from simbook.tables.columns import expansion
 from simbook.tables.encoder import TableEncoder
 from simbook.tables.frames import as_table

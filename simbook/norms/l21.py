@@ -10,11 +10,11 @@ import numpy as np
 
 from simbook.domains import Domain
 from simbook.norms.base import Norm, Size
+from simbook.norms.splits import Split, least_longest_row
 from simbook.support.checks import Array
 from simbook.support.formulas import formula
 from simbook.support.linalg import written_block
 from simbook.support.matrices import row_norms, when_not_dense
-from simbook.support.splits import Split, least_longest_row
 
 if TYPE_CHECKING:
     import cvxpy as cp

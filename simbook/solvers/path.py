@@ -9,8 +9,13 @@ from numpy.typing import ArrayLike, NDArray
 
 from simbook.norms import Norm, get_norm
 from simbook.similarity import lambda_max
-from simbook.solvers.options import TOL, check_solver, warn_of_gap
-from simbook.solvers.stage_one import nonzero_signed_mean, solve_checked
+from simbook.solvers.stage_one import (
+    TOL,
+    check_solver,
+    nonzero_signed_mean,
+    solve_checked,
+    warn_of_gap,
+)
 from simbook.support import checks, limits
 from simbook.support.matrices import Array, Data, Matrix
 from simbook.support.progress import progress

@@ -6,17 +6,22 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
+from sklearn.exceptions import ConvergenceWarning
 
 from simbook.norms import L21, Frobenius, Norm, Trace, get_norm
 from simbook.similarity import dual_of_pair, hinge_loss, signed_mean
 from simbook.solvers import fast
 from simbook.solvers.fast.constraints import CONSTRAINTS
 from simbook.solvers.fast.constraints.l21 import bound_from_solution
-from simbook.solvers.options import TOL, aim, check_solver, warn_of_gap
 from simbook.support import checks, limits
+from simbook.support.linalg import one_thread
 from simbook.support.matrices import Array, Data, Factored, Matrix, dense, features_used
 from simbook.support.progress import clock
-from simbook.support.threads import one_thread
+
+SOLVERS = ("auto", "cvxpy")
+
+#: The default of ``tol``.
+TOL = 1e-6
 
 
 @dataclass(frozen=True, eq=False)
@@ -192,3 +197,31 @@ def _dual_excess(norm: Norm, v: Array, u: Array, A: Matrix, slack: float) -> flo
         if bound <= 1 + slack:
             return bound
     return max(1.0, dual_of_pair(norm, v, u))
+
+
+def check_solver(solver: str) -> None:
+    """Refuse a solver that we do not have."""
+    if solver not in SOLVERS:
+        raise ValueError(f"Unknown solver {solver!r}. Use 'auto' or 'cvxpy'.")
+
+
+def aim(tol: float) -> float:
+    """Return the gap at which the fast solver stops, given the one we must certify.
+
+    Three more digits cost about three iterations. They buy accuracy in the solution
+    itself, and tell the zeros of a sparse one from its small entries.
+    """
+    return min(max(tol / 1000, 1e-14), 1e-5)
+
+
+def warn_of_gap(stage: str, gap: float, allowed: float) -> None:
+    """Warn if a solution is not certified to the tolerance."""
+    if not gap <= allowed:
+        warnings.warn(
+            f"{stage} stopped with a duality gap of {gap:.2g}, above the {allowed:.2g} "
+            "asked for. The bounds still hold, but the result may not be optimal. "
+            "Divide the features by fixed constants that put them on one scale, or "
+            "raise lam or tol.",
+            ConvergenceWarning,
+            stacklevel=3,
+        )

@@ -7,13 +7,13 @@ from numpy.typing import ArrayLike
 
 from simbook.similarity import hinge_loss, signed_mean
 from simbook.solvers import fast
-from simbook.solvers.fast.scores import factorise_scores
+from simbook.solvers.fast.separator import factorise_scores
 from simbook.solvers.fast.vertex import sparse_versions
-from simbook.solvers.options import TOL, aim, check_solver, warn_of_gap
+from simbook.solvers.stage_one import TOL, aim, check_solver, warn_of_gap
 from simbook.support import checks, limits
+from simbook.support.linalg import one_thread
 from simbook.support.matrices import Array, Data, Matrix, dense
 from simbook.support.progress import clock
-from simbook.support.threads import one_thread
 
 # Two ways of computing one loss may differ by this much.
 _ROUNDING = 1e-12

@@ -1,10 +1,13 @@
 """Linear algebra that the norms and the solvers share."""
 
+from contextlib import AbstractContextManager, nullcontext
+from functools import cache
+
 import numpy as np
 from scipy.linalg import blas, lapack, svdvals
+from threadpoolctl import ThreadpoolController
 
 from simbook.support import limits
-from simbook.support.implicit import Implicit, Woodbury
 from simbook.support.matrices import (
     Array,
     Factored,
@@ -57,13 +60,6 @@ def plus_diagonal(M: Array, diagonal: Array) -> Array:
     """Add to the diagonal of ``M``, in place, and return it."""
     M.flat[:: len(M) + 1] += diagonal
     return M
-
-
-def factorise(M: Array | Implicit, shift: Array) -> Cholesky | Woodbury:
-    """Prepare to solve equations with ``M + diag(shift)``, which is definite."""
-    if isinstance(M, Implicit):
-        return Woodbury(M, shift)
-    return Cholesky(plus_diagonal(M.copy(), shift))
 
 
 def symmetric_outer(v: Array, u: Array) -> Array:
@@ -138,3 +134,36 @@ def _low_rank_eigenpairs(A: Array) -> tuple[Array, Array] | None:
     if np.abs(errors).max() > 1e-13 * np.abs(images).max():
         return None
     return values, vectors
+
+
+def largest_in_each_row(v: Array, u: Array) -> Array:
+    r"""Return :math:`\max_l\lvert S_{kl}\rvert` for each :math:`k`.
+
+    The entry is a linear function of the point :math:`(u_l,v_l)`, so its size is
+    greatest at a corner of the convex hull of the points :math:`\pm(u_l,v_l)`. Going
+    through the points from right to left, a corner of the right half of the hull is
+    higher or lower than all before it, and the left half is its mirror image. Few
+    points set such a record, once the cloud is level.
+    """
+    levelled = v - u * (v @ u) / (u @ u)
+    order, heights = np.argsort(np.append(-u, u)), np.append(levelled, -levelled)
+    highest = np.maximum.accumulate(heights[order])
+    lowest = np.minimum.accumulate(heights[order])
+    is_record = np.append(True, (np.diff(highest) > 0) | (np.diff(lowest) < 0))
+    sizes = np.zeros(len(u))
+    for corner in np.unique(order[is_record] % len(u)):
+        np.maximum(sizes, np.abs(v * u[corner] + u * v[corner]), out=sizes)
+    return sizes / 2
+
+
+@cache
+def _libraries() -> ThreadpoolController:
+    """Find the BLAS libraries once: the search takes longer than a small fit."""
+    return ThreadpoolController().select(user_api="blas")
+
+
+def one_thread() -> AbstractContextManager[object]:
+    """Return a context inside which NumPy and SciPy use a single thread."""
+    if all(library["num_threads"] == 1 for library in _libraries().info()):
+        return nullcontext()  # whoever set that limit will lift it
+    return _libraries().limit(limits=1)

@@ -13,7 +13,7 @@ from simbook.norms import L1, L21
 from simbook.solvers import reference
 from simbook.solvers.fast import interior_point
 from simbook.solvers.fast.constraints import CONSTRAINTS
-from simbook.solvers.fast.scores import factorise_scores
+from simbook.solvers.fast.separator import factorise_scores
 from simbook.study import split
 from simbook.support.linalg import nonzero_eigenpairs, singular_values
 from tools.benchmarks.data import correlated_sample

@@ -1,7 +1,6 @@
 """Sparse and wide data: the same answers as dense data, and no large square array."""
 
 import pickle
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -11,9 +10,10 @@ from sklearn.exceptions import ConvergenceWarning
 
 import simbook as sb
 from simbook.datasets.motifs import motif_name, splice_motifs
+from simbook.norms import implicit, splits
 from simbook.similarity import dual_of_pair
-from simbook.solvers.fast import many_features, reduced, similarity
-from simbook.support import implicit, limits, pairs, splits
+from simbook.solvers.fast import newton, similarity
+from simbook.support import limits, linalg
 from simbook.support.matrices import Factored, features_used
 from tools.benchmarks.data import correlated_sample
 from tools.benchmarks.timing import peak_bytes
@@ -51,10 +51,10 @@ def assert_optimal(X, y, norm, lam, fit, r=1):
 @pytest.fixture
 def implicit_only(monkeypatch):
     """Send small problems the way of very large ones, with nothing to fall back on."""
-    monkeypatch.setattr(reduced, "FEW_FEATURES", 0)
+    monkeypatch.setattr(similarity, "FEW_FEATURES", 0)
     monkeypatch.setattr(splits, "MOST_WRITTEN", 0)
     monkeypatch.setattr(similarity, "MOST_SPARSE_ROWS", 0)
-    monkeypatch.setattr(reduced, "limits", SimpleNamespace(MAX_SIDE=0))
+    monkeypatch.setattr(similarity, "MOST_FACTORISED", 0)
 
 
 @each_norm
@@ -81,8 +81,8 @@ def test_conjugate_gradients_reach_the_optimum(implicit_only, norm, share, m, d)
 
 
 def test_a_factorisation_takes_over_if_conjugate_gradients_stall(monkeypatch):
-    monkeypatch.setattr(reduced, "FEW_FEATURES", 0)
-    monkeypatch.setattr(many_features, "MAX_STEPS", 1)
+    monkeypatch.setattr(similarity, "FEW_FEATURES", 0)
+    monkeypatch.setattr(newton, "MAX_STEPS", 1)
     X, y = words(60, 40)
     assert_optimal(X, y, "frobenius", *learn(X, y, "frobenius"))
 
@@ -146,7 +146,7 @@ def test_the_dual_norm_of_a_pair_is_that_of_its_matrix(seed, monkeypatch):
     u, v = rng.normal(size=(2, 70)) ** (1 + 2 * (seed % 3))
     u, v = [(u, v), (u, u), (u.round(), v.round())][seed // 2]
     S = (np.outer(v, u) + np.outer(u, v)) / 2
-    np.testing.assert_allclose(pairs.largest_in_each_row(v, u), abs(S).max(axis=1))
+    np.testing.assert_allclose(linalg.largest_in_each_row(v, u), abs(S).max(axis=1))
     for norm in map(sb.get_norm, sb.NORMS):
         ratio = dual_of_pair(norm, v, u) / norm.symmetric_dual(S)
         assert 1 - 1e-10 <= ratio <= 1 + 1e-8
@@ -158,7 +158,7 @@ def test_no_corner_of_the_hull_is_missed():
     heavy = np.random.default_rng(0).standard_t(3, size=(1000, 2, 12))
     for v, u in (tilted, *heavy):
         S = (np.outer(v, u) + np.outer(u, v)) / 2
-        np.testing.assert_allclose(pairs.largest_in_each_row(v, u), abs(S).max(axis=1))
+        np.testing.assert_allclose(linalg.largest_in_each_row(v, u), abs(S).max(axis=1))
 
 
 def test_the_grid_is_as_accurate_as_it_claims():

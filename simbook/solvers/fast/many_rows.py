@@ -26,9 +26,8 @@ import numpy as np
 from scipy import sparse
 
 from simbook.solvers.fast.problem import Guess, Solution
-from simbook.solvers.fast.selection import largest
 from simbook.support.checks import Array, Mask
-from simbook.support.matrices import Data, squared_sums
+from simbook.support.matrices import Data, Indices, squared_sums
 
 #: ``solve(Z, costs, tolerance, guess)`` solves the problem on some weighted examples.
 Solver = Callable[[Data, Array, float, Guess | None], Solution]
@@ -121,3 +120,10 @@ def _solve_averaged(
     for side, share in zip(sides, shares[kept:], strict=True):
         beta[side] = share
     return replace(solution, beta=beta)
+
+
+def largest(values: Array, count: int) -> Indices:
+    """Return the places of the ``count`` largest values, in no particular order."""
+    if count >= len(values):
+        return np.arange(len(values))
+    return np.argpartition(-values, count)[:count]

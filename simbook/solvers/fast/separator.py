@@ -1,7 +1,11 @@
 r"""The fast solver for stage two.
 
-At margin 1, factorise the signed scores as :math:`Z\Lambda Z^\top`
-(:mod:`simbook.solvers.fast.scores`). Writing :math:`a_j=y_j\alpha_j`, and calling
+Stage two sees the data through the :math:`m\times m` matrix :math:`y_iy_jK_A(x_i,x_j)`,
+whose rank :math:`k` is at most that of :math:`A`: two, for the Frobenius and trace
+solutions. We never form it, but write it as :math:`Z\Lambda Z^\top`, where :math:`Z` is
+:math:`m\times k` with :math:`Z^\top Z=mI` and :math:`\Lambda` is diagonal.
+
+Let the margin be 1. Writing :math:`a_j=y_j\alpha_j`, and calling
 :math:`p_j=\Lambda z_j` an *atom*, (6) becomes a problem in :math:`k` dimensions:
 
 .. math::
@@ -25,10 +29,22 @@ import numpy as np
 
 from simbook.solvers.fast.constraints.base import Constraints, Derivatives
 from simbook.solvers.fast.interior_point import interior_point
-from simbook.solvers.fast.many_rows import CLOSE, FEW_ROWS, solve_by_band
+from simbook.solvers.fast.many_rows import CLOSE, FEW_ROWS, largest, solve_by_band
 from simbook.solvers.fast.problem import Guess, Rows, Solution
-from simbook.solvers.fast.selection import extreme_rows, largest
-from simbook.support.checks import Array, Mask
+from simbook.solvers.fast.vertex import extreme_rows
+from simbook.support import limits
+from simbook.support.checks import Mask
+from simbook.support.linalg import nonzero_eigenpairs
+from simbook.support.matrices import (
+    Array,
+    Data,
+    Factored,
+    Matrix,
+    dense,
+    features_used,
+    restrict,
+    squared_sums,
+)
 
 #: In more dimensions than this, the longest rows seldom include every atom needed, so
 #: the first solves are rough.
@@ -110,3 +126,42 @@ class AtomConstraints(Constraints):
         solution = interior_point(rows, self, gap, tolerance, guess)
         w = self.gradients @ solution.eta
         return replace(solution, w=w[:k], beta=solution.beta[:m])
+
+
+def factorise_scores(X: Data, y: Array, A: Matrix) -> tuple[Array, Array]:
+    r"""Return :math:`Z` and the diagonal of :math:`\Lambda`."""
+    if isinstance(A, Factored):  # the same scores, in one new feature for each factor
+        X, A = dense(X @ A.factors), A.core
+    values, T = _factorise_matrix(X, A)
+    if not T.any():
+        return np.empty((len(y), 0)), np.empty(0)
+
+    # Make the columns of T uncorrelated, then rotate them to make the middle diagonal.
+    variances, axes = np.linalg.eigh(T.T @ T / len(y))
+    spreads = np.sqrt(np.maximum(variances, 1e-15 * variances[-1]))
+    root = axes * spreads
+    spectrum, rotation = np.linalg.eigh((root.T * values) @ root)
+    keep = np.abs(spectrum) > max(1e-13 * np.abs(values).max() * variances[-1], 1e-30)
+    Z = T @ ((axes / spreads) @ rotation[:, keep])
+    Z *= y[:, None]
+    return Z, spectrum[keep]
+
+
+def _factorise_matrix(X: Data, A: Data) -> tuple[Array, Array]:
+    """Write the scores as ``(T * values) @ T.T``; return ``values`` and ``T``.
+
+    The features are put on one scale first, so that a small eigenvalue, which is left
+    out, is also a negligible one.
+    """
+    scales = np.sqrt(squared_sums(X, axis=0) / X.shape[0])
+    used = features_used(A)
+    used = used[scales[used] > 0]
+    limits.check_block(len(used))
+    block = dense(restrict(A, used)) * scales[used]
+    block *= scales[used, None]
+    values, vectors = nonzero_eigenpairs(block)
+    if limits.is_wide(X):
+        return values, X[:, used] @ (vectors / scales[used, None])
+    projection = np.zeros((len(scales), len(values)))  # this spares a copy of X
+    projection[used] = vectors / scales[used, None]
+    return values, X @ projection

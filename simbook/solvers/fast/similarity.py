@@ -13,19 +13,28 @@ supplies. The matrix is built last.
 
 With many features, the problem is first made smaller. The Frobenius and trace norms do
 not change under rotation, so on dense data we work in the span of the examples; on
-sparse data we only drop the empty columns. The two sparse norms use few features, and
-:mod:`simbook.solvers.fast.few_features` finds them.
+sparse data we only drop the empty columns.
+
+The two sparse norms use few features. So we solve on some, use the dual to price
+all the others, and add those whose price is too high. When there are none, the solution
+on the working set is the solution on all the features. The first rounds serve only to
+find the features, so they are solved roughly, and each round starts from the last.
 """
+
+from dataclasses import replace
+from itertools import count
+from typing import TypeVar
 
 import numpy as np
 from scipy.linalg import qr
 
 from simbook.solvers.fast.constraints.base import NormConstraints, SparseConstraints
 from simbook.solvers.fast.constraints.l1 import L1Constraints
-from simbook.solvers.fast.few_features import solve_on_few_features
-from simbook.solvers.fast.problem import Solution
-from simbook.solvers.fast.reduced import constraints_for, solve_for_w
+from simbook.solvers.fast.interior_point import interior_point
+from simbook.solvers.fast.many_rows import ROUGH, largest, solve_by_band
+from simbook.solvers.fast.problem import Guess, Rows, Solution
 from simbook.support import limits
+from simbook.support.checks import Mask
 from simbook.support.matrices import (
     Array,
     Data,
@@ -38,9 +47,25 @@ from simbook.support.matrices import (
     restrict,
     scale_rows,
 )
+from simbook.support.progress import progress
 
 #: The (2,1) solution on wide data is a sparse array up to this many rows (48 MB).
 MOST_SPARSE_ROWS = 2000
+
+
+#: With more features than this, conjugate gradients are faster than a factorisation.
+FEW_FEATURES = 400
+#: If they stall, we still factorise with up to this many.
+MOST_FACTORISED = limits.MAX_SIDE
+
+Kind = TypeVar("Kind", bound=NormConstraints)
+
+
+#: We start from this many features, if there are over twice as many.
+FIRST_FEATURES = 60
+
+#: For exact zeros we let the objective rise by this many times the tolerance.
+PRICE_OF_ZEROS = 20
 
 
 def stage_one(
@@ -115,3 +140,112 @@ def _written(block: Matrix, features: Indices, d: int) -> Array:
     M = np.zeros((d, d))
     M[np.ix_(features, features)] = dense(block)
     return M
+
+
+def constraints_for(kind: type[Kind], u: Array) -> Kind:
+    """Return a norm's constraints, in the form that suits this many features."""
+    return kind(u, implicit=len(u) > FEW_FEATURES)
+
+
+def solve_for_w(
+    Z: Data, constraints: NormConstraints, tolerance: float, guess: Guess | None = None
+) -> Solution:
+    """Solve for ``w`` and its dual variables, to a relative gap."""
+
+    def solve(Z: Data, costs: Array, tolerance: float, guess: Guess | None) -> Solution:
+        nonlocal constraints
+        rows = Rows(Z, costs, np.ones(len(costs)))
+
+        def relative_gap(at: Solution) -> float:
+            primal = rows.loss(at.w) + constraints.penalty(at.w, at.eta)
+            excess = max(1, constraints.dual_norm(at.beta @ Z, at.eta))
+            return 1 - at.beta.sum() / excess / primal
+
+        first = interior_point(rows, constraints, relative_gap, tolerance, guess)
+        can_factorise = constraints.implicit and Z.shape[1] <= MOST_FACTORISED
+        if not can_factorise or relative_gap(first) <= 100 * tolerance:
+            return first
+        # Features on very different scales stall conjugate gradients, but not Cholesky.
+        constraints = type(constraints)(constraints.u)
+        second = interior_point(rows, constraints, relative_gap, tolerance, guess)
+        return replace(second, n_iter=first.n_iter + second.n_iter)
+
+    return solve_by_band(Z, solve, tolerance, guess)
+
+
+def solve_on_few_features(
+    Z: Data, u: Array, kind: type[SparseConstraints], tolerance: float, likely: Indices
+) -> tuple[Indices, Matrix, Solution]:
+    """Return the working set, the block of ``M`` on it, and the solution there.
+
+    The set starts with the features ``likely``, and at most doubles in each round.
+    """
+    inside = np.full(len(u), len(u) <= 2 * FIRST_FEATURES)
+    inside[largest(np.abs(u), FIRST_FEATURES)] = inside[likely] = True
+    aim = tolerance if inside.all() else max(tolerance, ROUGH)
+    constraints, guess, n_iter = constraints_for(kind, u[inside]), None, 0
+    for _ in count() if inside.all() else progress(count(), "Adding features"):
+        Z_inside = dense_if_full(Z if inside.all() else Z[:, inside])
+        solution = solve_for_w(Z_inside, constraints, aim, guess)
+        n_iter += solution.n_iter
+        v = solution.beta @ Z
+        new, prices = _worth_adding(v, u, inside, constraints, solution.eta)
+        wanted = np.count_nonzero(prices > 1)
+        if wanted == 0 and aim == tolerance:
+            break
+        excess = prices.max(initial=0) - 1
+        doubt = max(aim, excess / 10, 1e-5) * solution.beta.sum()
+        if wanted < inside.sum() / 4:  # the next round may be the last
+            aim = tolerance
+
+        w, was_inside, old = np.zeros(len(u)), inside.copy(), constraints
+        w[inside] = solution.w
+        inside[new] = True
+        constraints = constraints_for(kind, u[inside])
+        eta = constraints.carry_over(solution.eta, old, was_inside[inside])
+        guess = Guess(w[inside], v[inside], eta, doubt)
+
+    block = _with_zeros(Z_inside, constraints, solution, tolerance)
+    return np.flatnonzero(inside), block, replace(solution, n_iter=n_iter)
+
+
+def _worth_adding(
+    v: Array, u: Array, inside: Mask, constraints: SparseConstraints, eta: Array
+) -> tuple[Indices, Array]:
+    """Return the features to add, and their prices. Those above 1 are needed."""
+    room = min(constraints.room(), int(inside.sum()))
+    if inside.all() or room <= 0:
+        return np.empty(0, dtype=int), np.empty(0)
+    level = max(1, constraints.dual_norm(v[inside], eta))
+    prices = constraints.prices(v, u, inside, level) / level
+    highest = largest(prices, min(int((prices > 0.9).sum()) + 10, room))
+    return np.flatnonzero(~inside)[highest], prices[highest]
+
+
+def _with_zeros(
+    Z: Data, constraints: SparseConstraints, solution: Solution, tolerance: float
+) -> Matrix:
+    """Build the matrix from the multipliers that are not on their way to zero.
+
+    An interior point has no zeros: an unused multiplier ends up at about the size of
+    the gap. We drop the small ones, refit the remaining entries to ``w``, and accept
+    the sparsest result whose objective is still as good.
+    """
+    margins = Z @ solution.w
+
+    def objective(M: Matrix) -> float:
+        return np.maximum(0, 1 - Z @ (M @ constraints.u)).mean() + constraints.norm(M)
+
+    dense = constraints.matrix(solution.w, solution.eta)
+    value = objective(dense)
+    gap = abs(value - solution.beta.sum())
+    allowed = value + max(PRICE_OF_ZEROS * tolerance * value, gap)
+    for cut in 10.0 ** -np.arange(4, 10):
+        eta = solution.eta * (solution.eta > cut * solution.eta.max())
+        M = constraints.matrix(solution.w, eta)
+        # On separable data any margin lost is dear, and stretching M restores it.
+        lost = np.abs(Z @ (M @ constraints.u) - margins).max()
+        for candidate in (M, (1 + lost) * M):
+            if objective(candidate) <= allowed:
+                return candidate
+    return dense

@@ -17,8 +17,8 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.optimize import linprog, nnls
 
-from simbook.solvers.fast.selection import Indices, extreme_rows, largest
-from simbook.support.checks import Array
+from simbook.solvers.fast.many_rows import largest
+from simbook.support.matrices import Array, Indices
 
 _FAINT = 1e-5
 _NEGLIGIBLE = 1e-8
@@ -97,3 +97,26 @@ def _vertex(Z: Array, target: Array) -> tuple[Indices, Array]:
         if len(better) == 0:
             return chosen, plus + minus
         chosen = np.union1d(chosen, better)
+
+
+def extreme_rows(Z: Array, promise: Array | None = None) -> Indices:
+    """Guess the corners of the convex hull of the rows and their negatives.
+
+    ``Z`` has uncorrelated columns of unit size. We take the rows of most ``promise``,
+    by default the longest, and then, for each direction that they miss, the row that
+    reaches furthest along it.
+    """
+    m, k = Z.shape
+    count = max(5 * k, 100)
+    if m <= 3 * count:
+        return np.arange(m)
+    if promise is None:
+        promise = np.einsum("ik,ik->i", Z, Z)
+    chosen = largest(promise, count)
+    for _ in range(k):
+        reaches, directions = np.linalg.eigh(Z[chosen].T @ Z[chosen])
+        missed = directions.T[reaches < 0.5]
+        if len(missed) == 0:
+            break
+        chosen = np.union1d(chosen, [np.abs(Z @ way).argmax() for way in missed])
+    return chosen

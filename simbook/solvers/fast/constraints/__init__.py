@@ -2,10 +2,12 @@
 
 from simbook.norms import L1, L21, Frobenius, Norm, Trace
 from simbook.solvers.fast.constraints.base import NormConstraints
-from simbook.solvers.fast.constraints.frobenius import FrobeniusConstraints
 from simbook.solvers.fast.constraints.l1 import L1Constraints
 from simbook.solvers.fast.constraints.l21 import L21Constraints
-from simbook.solvers.fast.constraints.trace import TraceConstraints
+from simbook.solvers.fast.constraints.quadratic import (
+    FrobeniusConstraints,
+    TraceConstraints,
+)
 
 # Looked up by exact type: a subclass may be another norm, so it goes to cvxpy.
 CONSTRAINTS: dict[type[Norm], type[NormConstraints]] = {

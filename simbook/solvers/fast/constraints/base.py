@@ -20,9 +20,10 @@ from typing import Any, Self
 
 import numpy as np
 
+from simbook.norms.implicit import factorise
 from simbook.support import limits
 from simbook.support.checks import Array, Mask
-from simbook.support.linalg import Cholesky, factorise, plus_diagonal, symmetric_outer
+from simbook.support.linalg import Cholesky, plus_diagonal, symmetric_outer
 from simbook.support.matrices import Matrix
 
 

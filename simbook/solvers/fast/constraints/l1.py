@@ -14,8 +14,8 @@ from simbook.solvers.fast.constraints.base import (
 )
 from simbook.support import limits
 from simbook.support.checks import Array, Mask
+from simbook.support.linalg import largest_in_each_row
 from simbook.support.matrices import Matrix
-from simbook.support.pairs import largest_in_each_row
 
 
 class L1Constraints(SparseConstraints):

@@ -6,17 +6,8 @@ from typing import Self
 import numpy as np
 
 from simbook.norms import L21
-from simbook.solvers.fast.constraints.base import (
-    Derivatives,
-    SparseConstraints,
-    weighted_gram,
-    weighted_lift,
-)
-from simbook.support.checks import Array, Mask
-from simbook.support.implicit import Grid, Implicit, Woodbury
-from simbook.support.linalg import plus_diagonal, symmetric_outer
-from simbook.support.matrices import Factored, Matrix, features_used, row_norms
-from simbook.support.splits import (
+from simbook.norms.implicit import Grid, Implicit, Woodbury
+from simbook.norms.splits import (
     ImplicitSplit,
     Split,
     closeness,
@@ -25,6 +16,15 @@ from simbook.support.splits import (
     squared_share,
     squares_against,
 )
+from simbook.solvers.fast.constraints.base import (
+    Derivatives,
+    SparseConstraints,
+    weighted_gram,
+    weighted_lift,
+)
+from simbook.support.checks import Array, Mask
+from simbook.support.linalg import plus_diagonal, symmetric_outer
+from simbook.support.matrices import Factored, Matrix, features_used, row_norms
 
 
 class L21Constraints(SparseConstraints):

@@ -8,14 +8,14 @@ row of any :math:`B` with :math:`B+B^\top=2S`. The best split has the form
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from scipy.special import expit
 
+from simbook.norms.implicit import GRID_ERROR, Grid, Implicit, factorise
 from simbook.support.checks import Array, Mask
-from simbook.support.implicit import GRID_ERROR, Grid, Implicit
 from simbook.support.linalg import (
-    factorise,
     plus_diagonal,
     step_length,
     symmetric_outer,
@@ -138,3 +138,25 @@ def least_longest_row(
         eta, slack = eta + eta_length * deta, slack + slack_length * dslack
         fraction = max(0.02, (1 - min(eta_length, slack_length)) / 2)
     return math.sqrt(upper)
+
+
+def longest_row_of_best_split(v: Array, u: Array) -> float:
+    """Return the symmetric dual of the (2,1) norm; any error is upwards."""
+    level = lower_level(v, u)
+    core = peel(v, u, level)
+    if not core.any():
+        return level
+    split_by = partial(split_pair, v[core], u[core])
+    return max(level, least_longest_row(split_by, int(core.sum())))
+
+
+def lower_level(v: Array, u: Array) -> float:
+    r"""Bound the longest row of every split from below.
+
+    On any :math:`n` features the squared rows add up to at least
+    :math:`\lVert S\rVert_F^2` there. We try the :math:`n` largest, for every :math:`n`.
+    """
+    order = np.argsort(-(v**2 / (v @ v) + u**2 / (u @ u)))
+    v, u = v[order], u[order]
+    squares = (np.cumsum(v * v) * np.cumsum(u * u) + np.cumsum(v * u) ** 2) / 2
+    return math.sqrt((squares / np.arange(1, len(u) + 1)).max())

@@ -20,6 +20,7 @@ import numpy as np
 from scipy import sparse
 from scipy.linalg import lu_factor, lu_solve
 
+from simbook.support.linalg import Cholesky, plus_diagonal
 from simbook.support.matrices import Array, Data, dense, scale_rows
 
 _SPACING, _POINTS = 0.15, 12
@@ -114,3 +115,10 @@ class Woodbury:
         gathered = self.M.F @ self.M.gather(b / self.diagonal)
         solved = lu_solve(self.lu, gathered.T.ravel(), check_finite=False)
         return (b - self.M.spread(solved.reshape(-1, len(gathered)).T)) / self.diagonal
+
+
+def factorise(M: Array | Implicit, shift: Array) -> Cholesky | Woodbury:
+    """Prepare to solve equations with ``M + diag(shift)``, which is definite."""
+    if isinstance(M, Implicit):
+        return Woodbury(M, shift)
+    return Cholesky(plus_diagonal(M.copy(), shift))
