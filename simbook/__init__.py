@@ -6,8 +6,10 @@ Each is imported when it is first used, so ``import simbook`` costs almost nothi
 
 import lazy_loader
 
-from simbook import _released
+from simbook._stored import paths as _paths
+
+__version__ = "0.2.0"
 
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
-_released.keep_old_paths()
+_paths.find_old_paths()

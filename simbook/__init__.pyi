@@ -35,3 +35,5 @@ from .solvers import learn_separator as learn_separator
 from .solvers import learn_similarity as learn_similarity
 from .solvers import similarity_path as similarity_path
 from .tables.encoder import TableEncoder as TableEncoder
+
+__version__: str

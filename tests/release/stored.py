@@ -1,7 +1,15 @@
 """Things that a user might have pickled: how to make each, and what to ask of it."""
 
+from operator import itemgetter
+
 import numpy as np
 import pandas as pd
+from scipy import sparse
+from sklearn.base import clone
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 import simbook as sb
 
@@ -31,6 +39,26 @@ def points(m, seed):
     rng = np.random.default_rng(seed)
     X = rng.uniform(-1, 1, size=(m, 3))
     return X, np.where(X @ [1, -1, 0.2] + 0.3 * rng.normal(size=m) > 0, 1, -1)
+
+
+def rings(m, seed):
+    X, _ = points(m, seed)
+    return X, np.where(np.hypot(X[:, 0], X[:, 1]) < 0.75, "inside", "outside")
+
+
+def thirds(m, seed):
+    X, _ = points(m, seed)
+    return X, X.argmax(axis=1)
+
+
+def spelt_table(m, seed):
+    """Add dates, durations, and a category that is spelt in several ways."""
+    X, y = table(m, seed)
+    days = np.random.default_rng(seed).integers(4, size=m)
+    X["joined"] = pd.Timestamp("2020-01-01") + pd.to_timedelta(days, unit="D")
+    X["waited"] = pd.to_timedelta(days[::-1], unit="h")
+    X["town"] = np.array(["Leeds", "leeds", "New York", "NewYork"], dtype=object)[days]
+    return X, y
 
 
 def ask_model(model):
@@ -89,6 +117,102 @@ def ask_info(info):
     return {"name": info.name, "printed": repr(info)}
 
 
+def ask_certified(rows):
+    def ask(clf):
+        X, y = rows(40, seed=1)
+        return {
+            "account": str(clf.summary()),
+            "scores": clf.decision_function(X).tolist(),
+            "labels": clf.predict(X).tolist(),
+            "accuracy": clf.score(X, y),
+            "bounds": [clf.bound_, *clf.recall_bounds_.values()],
+            "certificate": ask_certificate(clf.certificate_),
+            "held out": clf.held_out_.tolist(),
+            "classes": clf.classes_.tolist(),
+            "notes": list(clf.notes_),
+            "parameters": [clf.delta, clf.holdout, clf.n_features_in_],
+            "refitted": clone(clf).delta,
+        }
+
+    return ask
+
+
+def ask_two_stages(model):
+    X, _ = rings(20, seed=1)
+    return {
+        "scores": model.decision_function(X).tolist(),
+        "choices": [model.kernel_, model.gamma_, model.penalty_],
+        "weights": model.weights_.tolist(),
+    }
+
+
+def ask_encoder(encoder):
+    return {
+        "features": encoder.get_feature_names_out().tolist(),
+        "rows": encoder.transform(spelt_table(60, seed=1)[0]).tolist(),
+    }
+
+
+def ask_certificate(found):
+    numbers = [found.value, found.empirical, found.m, found.delta, found.vacuous]
+    return {"printed": repr(found), "numbers": numbers, "details": found.details}
+
+
+def ask_bound(bound):
+    numbers = [bound.value, bound.delta, bound.vacuous]
+    return {"printed": repr(bound), "numbers": numbers, "terms": bound.terms}
+
+
+def ask_sparse_classifier(clf):
+    X = sparse.csr_array(points(10, seed=1)[0])
+    return {
+        "scores": clf.decision_function(X).tolist(),
+        "similarities": clf.similarity(X, X[:2]).tolist(),
+        "A": clf.A_.toarray().tolist(),
+        "landmarks": clf.landmarks_.toarray().tolist(),
+        "bound": clf.bound(sb.Ball(2.0), adaptive=True).terms,
+    }
+
+
+def ask_wide_fit(fit):
+    return {"A": fit.A.toarray().tolist(), "numbers": [fit.objective, fit.gap]}
+
+
+def ask_class(functions):
+    signs = np.where(points(3, seed=2)[0] > 0, 1.0, -1.0)
+    return {"suprema": functions.supremum(signs, X[:3]).tolist()}
+
+
+def ask_loss(loss):
+    return {"numbers": [loss.low, loss.high, loss.lipschitz]}
+
+
+def certified(rows, m, estimator=None, groups=None):
+    model = sb.CertifiedClassifier(estimator, random_state=0)
+    return model.fit(*rows(m, seed=0), groups=groups)
+
+
+def with_kernel(kernel, clf):
+    assert clf.estimator_.kernel_ == kernel
+    return clf
+
+
+def pipeline():
+    return make_pipeline(sb.TableEncoder(), StandardScaler(), LogisticRegression())
+
+
+def average():
+    return sb.rademacher.average(sb.hypotheses.Stumps(), X, random_state=0)
+
+
+def sparse_classifier(norm):
+    return sb.SimilarityClassifier(norm=norm).fit(sparse.csr_array(X), y)
+
+
+def sparse_fit(norm):
+    return sb.learn_similarity(sparse.csr_array(X), y, norm=norm, lam=0.02)
+
+
 def classifier(norm):
     return sb.SimilarityClassifier(norm=sb.get_norm(norm), lam=0.02).fit(X, y)
 
@@ -128,4 +252,74 @@ CASES = {
     "two-balls": (lambda: sb.datasets.TwoBalls(flip=0.1), ask_distribution),
     "finite": (lambda: sb.datasets.Finite(X, y), ask_distribution),
     "info": (lambda: sb.datasets.info("breast"), ask_info),
+    "certified-linear": (
+        lambda: with_kernel("linear", certified(points, 120)),
+        ask_certified(points),
+    ),
+    "certified-gaussian": (
+        lambda: with_kernel("Gaussian", certified(rings, 160)),
+        ask_certified(rings),
+    ),
+    "certified-table": (lambda: certified(table, 120), ask_certified(table)),
+    "certified-three-classes": (lambda: certified(thirds, 120), ask_certified(thirds)),
+    "certified-pipeline": (
+        lambda: certified(spelt_table, 200, pipeline()),
+        ask_certified(spelt_table),
+    ),
+    "certified-groups": (
+        lambda: certified(points, 120, groups=np.arange(120) // 3),
+        ask_certified(points),
+    ),
+    "certified-unfitted": (
+        lambda: sb.CertifiedClassifier(LogisticRegression(), 0.1, 0),
+        lambda clf: {"held out": clf.fit(X, y).held_out_.tolist()},
+    ),
+    "summary": (
+        lambda: certified(points, 60, LogisticRegression()).summary(),
+        lambda summary: {"text": str(summary), "page": summary._repr_html_()},
+    ),
+    "two-stages": (
+        lambda: sb.certification.TwoStageClassifier().fit(*rings(80, seed=0)),
+        ask_two_stages,
+    ),
+    "encoder": (lambda: sb.TableEncoder().fit(spelt_table(80, 0)[0]), ask_encoder),
+    "report-recalls": (
+        lambda: sb.certify(*table(120, 0), norm="l1", random_state=0),
+        lambda report: {
+            "recalls": [[str(r.label), r.bound] for r in report.recalls],
+            "rows": report.n_rows,
+        },
+    ),
+    **{
+        f"sparse-classifier-{norm}": (
+            lambda norm=norm: sparse_classifier(norm),
+            ask_sparse_classifier,
+        )
+        for norm in ("l1", "frobenius")
+    },
+    "sparse-fit": (lambda: sparse_fit("l1"), ask_wide_fit),
+    "factored-fit": (lambda: sparse_fit("trace"), ask_wide_fit),
+    "sparse-path": (
+        lambda: sb.similarity_path(sparse.csr_array(X), y, norm="frobenius", lams=3),
+        lambda path: {"A": [A.toarray().tolist() for A in path.A]},
+    ),
+    "certificate": (
+        lambda: sb.certificates.from_predictions(y, np.where(X[:, 0] > 0, 1, -1)),
+        ask_certificate,
+    ),
+    "adaptive-bound": (
+        lambda: classifier("l21").bound(sb.Box(-1, 1), adaptive=True),
+        ask_bound,
+    ),
+    "uniform-bound": (
+        lambda: sb.bounds.uniform_bound(0.1, rademacher=average(), loss="zero-one"),
+        ask_bound,
+    ),
+    "average": (average, ask_arrays("value", "stderr", "m", "n_draws", "binary")),
+    "loss": (lambda: sb.bounds.Loss(low=0, high=2, lipschitz=3), ask_loss),
+    "stumps": (lambda: sb.hypotheses.Stumps(), ask_class),
+    "linear-ball": (lambda: sb.hypotheses.LinearBall(1, 2.0), ask_class),
+    "kernel-ball": (lambda: sb.hypotheses.KernelBall(rbf_kernel, 2.0), ask_class),
+    "finite-class": (lambda: sb.hypotheses.Finite([itemgetter((..., 0))]), ask_class),
+    "fitted-class": (lambda: sb.hypotheses.Fitted(LogisticRegression()), ask_class),
 }

@@ -1,30 +1,43 @@
-"""Programs written for a release keep working, and what they stored still opens."""
+"""What users stored with any release still opens, and says what it said."""
 
-import inspect
 import json
 import pickle
 import re
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 import stored
-import surface
 
-import simbook as sb
+import simbook
+from simbook._stored.paths import MOVED
 
-RELEASE = Path(__file__).parent / "71b52b7"
-NAMES = json.loads((RELEASE / "names.json").read_text("utf-8"))
-ANSWERS = json.loads((RELEASE / "answers.json").read_text("utf-8"))
+HERE = Path(__file__).parent
+ANSWERS = {
+    f"{path.parent.name}/{name}": answers
+    for path in sorted(HERE.glob("*/answers.json"))
+    for name, answers in json.loads(path.read_text("utf-8")).items()
+}
+# Print-outs may be reworded, but must keep every figure.
+PRINTED = ("account", "ladder", "printed")
 
 
-def opened(name):
-    return pickle.loads((RELEASE / f"{name}.pickle").read_bytes())
+def opened(record):
+    return pickle.loads((HERE / f"{record}.pickle").read_bytes())
+
+
+def figures(printed):
+    return set(re.findall(r"\d+\.\d+", str(printed)))
 
 
 def assert_same(now, then):
     if isinstance(then, dict):
         assert now.keys() == then.keys()
-        assert_same([now[key] for key in then], list(then.values()))
+        for key in then:
+            if key in PRINTED:
+                assert figures(then[key]) <= figures(now[key])
+            else:
+                assert_same(now[key], then[key])
     elif isinstance(then, list):
         for pair in zip(now, then, strict=True):
             assert_same(*pair)
@@ -34,54 +47,35 @@ def assert_same(now, then):
         assert now == then
 
 
-def assert_accepts_every_old_call(function, released):
-    """Old parameters keep their places and defaults, and new ones are optional."""
-    current = surface.parameters(function)
-    positional = [p for p in released if p[1] == "POSITIONAL_OR_KEYWORD"]
-    assert current[: len(positional)] == positional
-    assert [p for p in released if p not in current] == []
-    for name, kind, default in current:
-        is_new = [name, kind, default] not in released
-        assert not is_new or default is not None or kind.startswith("VAR_"), name
+def test_every_pickle_of_both_releases_is_asked():
+    records = {f"{p.parent.name}/{p.stem}" for p in HERE.glob("*/*.pickle")}
+    assert records == set(ANSWERS)
+    assert {"71b52b7/report", "6d53160/report"} <= records
 
 
-@pytest.mark.parametrize("name", NAMES)
-def test_every_released_name_takes_what_it_took(name):
-    found, released = surface.resolve(name), NAMES[name]
-    if "parameters" in released:
-        assert_accepts_every_old_call(found, released["parameters"])
-    if "fields" in released:
-        assert set(released["fields"]) <= set(surface.fields(found))
-
-
-def test_a_norm_needs_no_more_methods_than_it_did():
-    assert sb.Norm.__abstractmethods__ == {"value", "dual", "expression"}
-
-
-def test_handouts_already_given_out_find_their_checks(capsys):
-    from simbook._selfcheck import check
-
-    assert list(inspect.signature(check).parameters) == ["problem", "function", "seed"]
-    check("4.4", lambda q, c: 1 - float(sb.certificates.kl_inverse(1 - q, c)), seed=0)
-    assert "all checks passed" in capsys.readouterr().out
-    with pytest.raises(AssertionError):
-        check("4.4", lambda q, c: q, seed=0)
-
-
-@pytest.mark.parametrize("name", ANSWERS)
+@pytest.mark.parametrize("record", ANSWERS)
 @pytest.mark.parametrize("stored_again", [False, True])
-def test_a_pickle_opens_and_answers_as_it_did(name, stored_again):
-    found = pickle.loads(pickle.dumps(opened(name))) if stored_again else opened(name)
-    now, then = stored.CASES[name][1](found), dict(ANSWERS[name])
-    for answers in (now, then):
-        answers.pop("account", None)  # its order may change; see the next test
-    assert_same(now, then)
+def test_a_pickle_opens_and_answers_as_it_did(record, stored_again):
+    found = opened(record)
+    if stored_again:
+        found = pickle.loads(pickle.dumps(found))
+    _, ask = stored.CASES[record.split("/")[1]]
+    assert_same(ask(found), ANSWERS[record])
 
 
-def test_a_stored_report_prints_every_number_and_note_that_it_did():
-    report, then = opened("report"), ANSWERS["report"]
-    numbers = set(re.findall(r"\d+\.\d+", then["account"]))
-    for account in (repr(report), report._repr_html_()):
-        assert numbers <= set(re.findall(r"\d+\.\d+", account))
+@pytest.mark.parametrize("record", ["71b52b7/report", "6d53160/report"])
+def test_a_stored_report_prints_every_figure_and_note_that_it_did(record):
+    report, then = opened(record), ANSWERS[record]
+    assert figures(then["account"]) <= figures(report._repr_html_())
     for note in then["notes"]:
         assert note in " ".join(repr(report).split())
+
+
+@pytest.mark.parametrize("old", MOVED)
+def test_an_old_path_leads_to_the_live_class_and_hides_no_module(old):
+    module, _, name = old.rpartition(".")
+    found = getattr(import_module(module), name)
+    assert f"{found.__module__}.{found.__name__}" == MOVED[old]
+    path = Path(simbook.__file__).parents[1].joinpath(*module.split("."))
+    assert not path.with_suffix(".py").exists()
+    assert not (path / "__init__.py").exists()

@@ -13,10 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from simbook.certification._sphere import Encoder
 from simbook.tables import cells, columns
-
-__all__ = ["CategoryColumn", "Encoder", "NumberColumn"]
 
 MISSING = ("", "?", "na", "n/a", "null", "none")
 TRUTH_VALUES = {"false": 0.0, "true": 1.0}

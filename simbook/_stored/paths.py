@@ -1,0 +1,35 @@
+"""The classes that pickles name by an old path, and where each is now."""
+
+import sys
+from importlib.abc import Loader, MetaPathFinder
+from importlib.machinery import ModuleSpec
+from pkgutil import resolve_name
+from types import ModuleType
+
+# Each row is for one class, of a module that no longer exists.
+MOVED = {
+    "simbook.certification._encoding.CategoryColumn": "simbook._stored.first_cells.CategoryColumn",
+    "simbook.certification._encoding.Encoder": "simbook.certification._sphere.Encoder",
+    "simbook.certification._encoding.NumberColumn": "simbook._stored.first_cells.NumberColumn",
+    "simbook.certification._first_encoding.CategoryColumn": "simbook._stored.first_cells.CategoryColumn",
+    "simbook.certification._first_encoding.NumberColumn": "simbook._stored.first_cells.NumberColumn",
+}
+OLD_MODULES = {path.rpartition(".")[0] for path in MOVED}
+
+
+class OldModules(MetaPathFinder, Loader):
+    """Answer the import of an old module with one that holds just its classes."""
+
+    def find_spec(self, name: str, *_: object, **__: object) -> ModuleSpec | None:
+        return ModuleSpec(name, self) if name in OLD_MODULES else None
+
+    def exec_module(self, module: ModuleType) -> None:
+        for old, new in MOVED.items():
+            home, _, name = old.rpartition(".")
+            if home == module.__name__:
+                setattr(module, name, resolve_name(new))
+
+
+def find_old_paths() -> None:
+    # First, so that a file left over from an earlier installation cannot answer.
+    sys.meta_path.insert(0, OldModules())
