@@ -5,8 +5,8 @@ from collections.abc import Collection, Sequence
 
 import pandas as pd
 
+from simbook.tables.cells import is_number
 from simbook.tables.columns import Cells, Column, NumberColumn, words
-from simbook.tables.numerals import is_number
 
 
 class UnfamiliarRowsWarning(UserWarning):

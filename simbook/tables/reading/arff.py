@@ -9,8 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from simbook.support.labels import fold
-from simbook.tables.cells import tidy
-from simbook.tables.numerals import Stored
+from simbook.tables.cells import Stored, tidy
 from simbook.tables.reading.table import NO_ROWS, Column, Table, check_shape, find
 
 _QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""

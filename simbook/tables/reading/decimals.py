@@ -7,7 +7,7 @@ of its column or, failing that, from the other columns.
 import re
 from collections.abc import Callable
 
-from simbook.tables.numerals import OTHER_MARK, Stored, value
+from simbook.tables.cells import OTHER_MARK, Stored, value
 from simbook.tables.reading.table import Column
 
 _TWO_READINGS = re.compile(r"\D*[1-9]\d{0,2}[.,]\d{3}\D*")

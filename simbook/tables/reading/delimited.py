@@ -11,8 +11,7 @@ from itertools import islice
 from statistics import mode
 from typing import Any
 
-from simbook.tables.cells import tidy
-from simbook.tables.numerals import is_number
+from simbook.tables.cells import is_number, tidy
 from simbook.tables.reading.table import Row, check_shape
 
 # A space stands for any run of spaces and tabs. Spaces also occur inside cells, so

@@ -6,8 +6,17 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
-from simbook.tables.cells import MISSING, Cell, are_codes, is_missing_number
-from simbook.tables.numerals import MARKS, OTHER_MARK, SYMBOLS, is_number, value
+from simbook.tables.cells import (
+    MARKS,
+    MISSING,
+    OTHER_MARK,
+    SYMBOLS,
+    Cell,
+    are_codes,
+    is_missing_number,
+    is_number,
+    value,
+)
 from simbook.tables.reading.decimals import decimal_mark, evidence
 from simbook.tables.reading.table import Column, Request
 

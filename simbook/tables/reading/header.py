@@ -5,8 +5,7 @@ from itertools import pairwise
 from typing import Literal
 
 from simbook.support.labels import fold
-from simbook.tables.cells import PLACEHOLDERS, is_missing_number
-from simbook.tables.numerals import is_number, value
+from simbook.tables.cells import PLACEHOLDERS, is_missing_number, is_number, value
 
 Verdict = Literal["names", "data", "unclear"]
 

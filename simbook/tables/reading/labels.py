@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import compress
 
 from simbook.support.labels import spelling_key
-from simbook.tables.numerals import value
+from simbook.tables.cells import value
 from simbook.tables.reading.features import Converter
 from simbook.tables.reading.table import Column
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import filterfalse
 from statistics import median_low
 
-from simbook.tables.numerals import is_number
+from simbook.tables.cells import is_number
 from simbook.tables.reading.header import Verdict, judge
 from simbook.tables.reading.table import (
     NO_ROWS,

@@ -7,8 +7,8 @@ from itertools import islice
 
 from sklearn.datasets import load_svmlight_file
 
+from simbook.tables.cells import Stored
 from simbook.tables.frames import LIBSVM_SPAN
-from simbook.tables.numerals import Stored
 from simbook.tables.reading.table import Column, Table, check_shape
 
 _SHAPE = re.compile(r"[-+\d.,]+(\s+qid:\d+)?(\s+\d+:[^\s:]+)+")

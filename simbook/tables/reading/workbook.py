@@ -16,8 +16,7 @@ from openpyxl import load_workbook
 from openpyxl.worksheet.cell_range import CellRange
 
 from simbook.support.labels import fold
-from simbook.tables.cells import tidy
-from simbook.tables.numerals import Stored
+from simbook.tables.cells import Stored, tidy
 from simbook.tables.reading.table import MAX_CELLS, Row, check_bytes, check_shape
 
 _FORMULA = re.compile(rb"<(\w+:)?f[ >/]")
