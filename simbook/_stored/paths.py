@@ -9,10 +9,16 @@ from types import ModuleType
 # Each row is for one class, of a module that no longer exists.
 MOVED = {
     "simbook.certification._encoding.CategoryColumn": "simbook._stored.first_cells.CategoryColumn",
-    "simbook.certification._encoding.Encoder": "simbook.certification._sphere.Encoder",
+    "simbook.certification._encoding.Encoder": "simbook.certification.ladder._model.Encoder",
     "simbook.certification._encoding.NumberColumn": "simbook._stored.first_cells.NumberColumn",
     "simbook.certification._first_encoding.CategoryColumn": "simbook._stored.first_cells.CategoryColumn",
     "simbook.certification._first_encoding.NumberColumn": "simbook._stored.first_cells.NumberColumn",
+    "simbook.certification._model.Model": "simbook.certification.ladder._model.Model",
+    "simbook.certification._recall.Recall": "simbook.certification.counting.Recall",
+    "simbook.certification._report.CertifiedModel": "simbook.certification.ladder._report.CertifiedModel",
+    "simbook.certification._report.Report": "simbook.certification.ladder._report.Report",
+    "simbook.certification._sphere.Encoder": "simbook.certification.ladder._model.Encoder",
+    "simbook.certification._summary.Summary": "simbook.certification.summary.Summary",
 }
 OLD_MODULES = {path.rpartition(".")[0] for path in MOVED}
 

@@ -6,9 +6,7 @@
 
 from simbook.certification._certified import CertifiedClassifier
 from simbook.certification._default import TwoStageClassifier
-from simbook.certification._model import Model
-from simbook.certification._procedure import certify
-from simbook.certification._report import CertifiedModel, Report
+from simbook.certification.ladder import CertifiedModel, Model, Report, certify
 
 __all__ = [
     "CertifiedClassifier",

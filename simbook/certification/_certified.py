@@ -1,21 +1,36 @@
 """One model and one promise: any classifier, with the exact hold-out bound."""
 
-from contextlib import nullcontext
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin, MetaEstimatorMixin, clone
-from sklearn.utils import Tags, get_tags, indexable
+from sklearn import config_context
+from sklearn.base import (
+    BaseEstimator,
+    ClassifierMixin,
+    MetaEstimatorMixin,
+    clone,
+    is_regressor,
+)
+from sklearn.frozen import FrozenEstimator
+from sklearn.utils import Tags, _safe_indexing, get_tags, indexable
+from sklearn.utils.metadata_routing import get_routing_for_object
 from sklearn.utils.metaestimators import available_if
-from sklearn.utils.validation import check_is_fitted, column_or_1d
+from sklearn.utils.validation import check_is_fitted, column_or_1d, has_fit_parameter
 
 from simbook.certificates.predictions import from_mistakes
-from simbook.certification import _summary, _wrapping
+from simbook.certification import summary
 from simbook.certification._default import TwoStageClassifier
-from simbook.certification._recall import class_recalls, on_recall
-from simbook.certification._remarks import describe, remarks
-from simbook.certification._splitting import check_learnable, split_rows
+from simbook.certification.counting import (
+    check_learnable,
+    class_recalls,
+    on_recall,
+    split_rows,
+)
+from simbook.certification.safeguards import describe, remarks
 from simbook.support import checks
 from simbook.support.checks import Array, Seed
 from simbook.support.labels import (
@@ -122,25 +137,25 @@ class CertifiedClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
             estimator that asks for groups, as GroupKFold does, is given its share.
         """
         delta, model = checks.delta(self.delta), self._model()
-        _wrapping.check_classifier(model)
+        check_classifier(model)
         checks.refuse_masked(X, "X")
         (X,) = indexable(np.asarray(X) if _is_only_array_like(X) else X)
-        m = _wrapping.count_rows(X)
+        m = count_rows(X)
         labels, grouped = _labels(y, m), groups is not None
         ids = group_numbers(groups, m) if grouped else None
         learning, held_out = split_rows(m, ids, self.holdout, self.random_state)
         check_learnable(labels, learning)
-        notes = list(_wrapping.on_earlier_fits(model))
+        notes = list(on_earlier_fits(model))
 
         model = clone(model)
-        rows = _wrapping.known_columns(model, X, learning, m)
+        rows = known_columns(model, X, learning, m)
         own_groups = np.asarray(groups)[learning] if grouped else None
         # The default model shows its own progress.
         with nullcontext() if self.estimator is None else clock("Fitting"):
-            own_rows = _wrapping.take_rows(rows, learning)
-            with _wrapping.advice_on_raw_rows():
-                _wrapping.fit_with_groups(model, own_rows, labels[learning], own_groups)
-            predicted = model.predict(_wrapping.take_rows(rows, held_out))
+            own_rows = take_rows(rows, learning)
+            with advice_on_raw_rows():
+                fit_with_groups(model, own_rows, labels[learning], own_groups)
+            predicted = model.predict(take_rows(rows, held_out))
         predicted = class_labels(predicted, "The prediction", len(held_out))
         wrong = mistakes(labels[held_out], predicted)
 
@@ -149,10 +164,10 @@ class CertifiedClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         notes += remarks(model, X, labels, learning, held_out)
         n_learnt = (m if ids is None else ids.max() + 1) - found.m
         account = [
-            _summary.guarantee(found, describe(model), n_learnt, grouped),
-            _summary.against_guessing(found.value, labels, ids),
+            summary.guarantee(found, describe(model), n_learnt, grouped),
+            summary.against_guessing(found.value, labels, ids),
             *on_recall(recalls, delta, grouped),
-            _summary.assumptions(grouped),
+            summary.assumptions(grouped),
             *[("Note", note) for note in notes],
         ]
 
@@ -167,7 +182,7 @@ class CertifiedClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
     def summary(self) -> str:
         """Return the promise in words. A notebook shows it as HTML."""
         check_is_fitted(self)
-        return _summary.summarise(self._account)
+        return summary.summarise(self._account)
 
     def predict(self, X: Any) -> NDArray[Any]:
         """Return the predicted label of each row."""
@@ -214,7 +229,7 @@ class CertifiedClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         if self._names and column_names(X) not in (None, self._names):
             X = in_order(X, self._names, type(self).__name__)
         m = len(self._learning) + len(self.held_out_)
-        return _wrapping.known_columns(self.estimator_, X, self._learning, m)
+        return known_columns(self.estimator_, X, self._learning, m)
 
     def __sklearn_tags__(self) -> Tags:
         tags, model = super().__sklearn_tags__(), self._model()
@@ -234,3 +249,112 @@ def _labels(y: Any, n_rows: int) -> NDArray[Any]:
     if np.asarray(y, dtype=object).shape == (n_rows, 1):
         y = column_or_1d(y, warn=True)
     return class_labels(y, "y", n_rows)
+
+
+Rows = NDArray[np.intp]
+
+
+def check_classifier(estimator: Any) -> None:
+    """Refuse anything that cannot be fitted afresh to predict labels."""
+    methods = ("fit", "predict", "get_params", "__sklearn_tags__")
+    is_estimator = all(hasattr(estimator, name) for name in methods)
+    if isinstance(estimator, type) or not is_estimator or is_regressor(estimator):
+        raise ValueError(
+            "estimator must be a scikit-learn classifier, such as SVC(), or a pipeline "
+            f"that ends in one; got {estimator!r}. A class of your own should inherit "
+            "from ClassifierMixin and BaseEstimator. For any other model, use "
+            "simbook.certificates.from_predictions."
+        )
+    if isinstance(estimator, FrozenEstimator):
+        raise ValueError(
+            "A frozen estimator cannot be fitted afresh, and may have seen these rows. "
+            "To bound a model that is already trained, give its predictions on new "
+            "rows to simbook.certificates.from_predictions."
+        )
+
+
+def on_earlier_fits(estimator: Any) -> Iterator[str]:
+    """Speak up if the estimator, or a part of it, has already seen some rows."""
+    parts = [estimator, *estimator.get_params().values()]
+    if any(isinstance(part, FrozenEstimator) for part in parts):
+        note = (
+            "A frozen part of the estimator was not fitted afresh. The bound holds "
+            "only if that part has seen none of these rows."
+        )
+        warnings.warn(note, stacklevel=3)
+        yield note
+    elif any(map(_is_fitted, parts)):
+        yield (
+            "The estimator was already fitted, and only its settings were kept. If "
+            "they were tuned on these rows the bound does not hold: pass the search "
+            "itself, such as GridSearchCV(...), and not its best_estimator_."
+        )
+
+
+def _is_fitted(part: Any) -> bool:
+    names = getattr(part, "__dict__", {}) if hasattr(part, "fit") else {}
+    return any(name.endswith("_") and not name.startswith("_") for name in names)
+
+
+def count_rows(X: Any) -> int:
+    shape = getattr(X, "shape", None)
+    if isinstance(X, str | bytes | dict) or not (shape or hasattr(X, "__len__")):
+        raise ValueError(
+            "X must be an array, a frame, a sparse matrix or a list with one item for "
+            f"each row; got a {type(X).__name__}. To load a file, use "
+            "simbook.datasets.read."
+        )
+    return shape[0] if shape else len(X)
+
+
+def take_rows(X: Any, rows: Rows) -> Any:
+    return _safe_indexing(X, rows)
+
+
+def known_columns(estimator: Any, X: Any, learning: Rows, n_rows: int) -> Any:
+    """If ``X`` holds kernel values or distances, keep those with the learning rows."""
+    if not get_tags(estimator).input_tags.pairwise:
+        return X
+    X = X if hasattr(X, "shape") else np.asarray(X)
+    if X.shape[1:] != (n_rows,):
+        raise ValueError(
+            f"The estimator takes a precomputed matrix, so X needs a column for each "
+            f"of the {n_rows:,} rows given to fit; got shape {X.shape}."
+        )
+    return _safe_indexing(X, learning, axis=1)
+
+
+@contextmanager
+def advice_on_raw_rows() -> Iterator[None]:
+    """Add the safe cure to an estimator's complaint about text or gaps."""
+    try:
+        yield
+    except ValueError as error:
+        if "could not convert string" in str(error) or "contains NaN" in str(error):
+            error.add_note(
+                "Encode text and fill gaps inside the estimator, as in make_pipeline("
+                "sb.TableEncoder(), StandardScaler(), your_model). Doing so "
+                "beforehand, on all the rows, can void the bound."
+            )
+        raise
+
+
+def fit_with_groups(estimator: Any, X: Any, y: NDArray[Any], groups: Any) -> None:
+    """Fit, and pass the groups on if some part asks for them, as GroupKFold does."""
+    if groups is None:
+        estimator.fit(X, y)
+    elif has_fit_parameter(estimator, "groups"):
+        estimator.fit(X, y, groups=groups)
+    elif _routes_groups(estimator):
+        with config_context(enable_metadata_routing=True):
+            estimator.fit(X, y, groups=groups)
+    else:
+        estimator.fit(X, y)
+
+
+def _routes_groups(estimator: Any) -> bool:
+    try:
+        with config_context(enable_metadata_routing=True):
+            return bool(get_routing_for_object(estimator).consumes("fit", ["groups"]))
+    except NotImplementedError:  # AdaBoost takes no part in routing
+        return False

@@ -10,7 +10,7 @@ from scipy.stats import binom
 from sklearn.tree import DecisionTreeClassifier
 
 import simbook as sb
-from simbook.certification import _certified, _recall, _splitting
+from simbook.certification import _certified, counting
 
 DELTA, RUNS = 0.3, 100
 #: A valid bound fails more often than this once in a thousand experiments.
@@ -50,7 +50,7 @@ def test_the_bounds_fail_no_more_often_than_delta(grouped):
 
 def test_learning_from_a_tenth_of_the_counted_rows_is_caught(monkeypatch):
     def leaky(*arguments):
-        learning, held_out = _splitting.split_rows(*arguments)
+        learning, held_out = counting.split_rows(*arguments)
         return np.concatenate([learning, held_out[::10]]), held_out
 
     monkeypatch.setattr(_certified, "split_rows", leaky)
@@ -61,7 +61,7 @@ def test_giving_every_class_the_whole_of_delta_is_caught(monkeypatch):
     def unshared(wrong, in_class, share, groups):
         return sb.certificates.formulas.recall_bound(wrong, in_class, DELTA, groups)
 
-    monkeypatch.setattr(_recall, "recall_bound", unshared)
+    monkeypatch.setattr(counting, "recall_bound", unshared)
     assert failures(grouped=False)[1] > MOST_FAILURES
 
 

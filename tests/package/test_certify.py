@@ -17,9 +17,8 @@ from scipy.sparse import csr_array
 from scipy.stats import binom
 
 import simbook as sb
-from simbook.certification import _procedure
-from simbook.certification._procedure import split
-from simbook.certification._rounding import learn_lattice
+from simbook.certification.ladder import _procedure
+from simbook.certification.ladder._procedure import learn_lattice, split
 from simbook.study import protocol
 from simbook.support import limits
 

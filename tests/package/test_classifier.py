@@ -204,5 +204,5 @@ def test_score_speaks_up_about_labels_that_are_written_otherwise():
     names = np.where(y > 0, "high", "low")
     with pytest.raises(ValueError, match=r"'low\.'.*\['high', 'low'\]"):
         SimilarityClassifier().fit(X, names).score(X, np.char.add(names, "."))
-    with pytest.warns(UserWarning, match=r"y holds \[0\]"):
+    with pytest.warns(UserWarning, match=r"labels include \[0\]"):
         SimilarityClassifier().fit(X, y).score(X, (y > 0).astype(int))

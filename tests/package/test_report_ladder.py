@@ -13,7 +13,7 @@ from scipy.stats import binom
 
 import simbook as sb
 from simbook import certificates
-from simbook.certification._procedure import split
+from simbook.certification.ladder._procedure import split
 
 DELTA = 0.002
 X, Y = sb.datasets.TwoBalls(d=3, offset=0.5, radius=0.7).sample(200, random_state=0)

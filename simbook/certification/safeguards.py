@@ -1,4 +1,4 @@
-"""Remarks on a certified fit: what the model is, and what may undermine its bound."""
+"""What may undermine a bound."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -9,7 +9,7 @@ from scipy.sparse import issparse
 from sklearn.pipeline import Pipeline
 
 from simbook.certification._default import TwoStageClassifier
-from simbook.certification._display import listed
+from simbook.certification.summary import listed
 from simbook.tables import advice
 from simbook.tables.frames import as_table
 

@@ -1,6 +1,9 @@
 """The steps of :func:`certify`, in the order that keeps its bounds true."""
 
+from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass, replace
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -8,22 +11,19 @@ from numpy.typing import NDArray
 
 from simbook import certificates, rademacher
 from simbook.certificates import Certificate
-from simbook.certification import _notes
-from simbook.certification._model import Model
-from simbook.certification._recall import class_recalls
-from simbook.certification._report import CertifiedModel, Report
-from simbook.certification._rounding import learn_lattice, round_to_lattice
-from simbook.certification._sphere import learn_encoder
-from simbook.certification._splitting import split_rows
-from simbook.certification._training import SEARCH, two_stages
+from simbook.certification.counting import class_recalls, split_rows
+from simbook.certification.ladder._model import Model, learn_encoder
+from simbook.certification.ladder._report import CertifiedModel, Report
 from simbook.domains import Ball
 from simbook.norms import Norm, get_norm
-from simbook.similarity import hinge_loss
+from simbook.similarity import hinge_loss, signed_mean
+from simbook.solvers import learn_separator, learn_similarity, tuning
 from simbook.solvers.tuning import choose_lam
 from simbook.support import checks
 from simbook.support.checks import Array, Seed
 from simbook.support.labels import two_classes
 from simbook.support.progress import clock
+from simbook.support.vectors import unit
 from simbook.tables import advice
 from simbook.tables.frames import as_table, column_names, read_labels
 from simbook.tables.new_rows import with_numerals
@@ -142,11 +142,11 @@ def certify(
         lam=lam,
         n_rows=len(table),
         notes=(
-            *_notes.on_order(signs, random_state),
+            *on_order(signs, random_state),
             *advice.on_columns(encoder.columns, table, labels),
             *advice.on_wild_values(encoder.columns, table),
             *advice.on_repeats(table, first, second),
-            *_notes.on_fit(full_fit),
+            *on_fit(full_fit),
         ),
         recalls=class_recalls(labels, second, (X2 @ half_fit > 0) != (y2 > 0), delta),
     )
@@ -198,3 +198,118 @@ def _lower_rungs(
         certificates.learnt_prior(coef, X, y, prior=prior, delta=delta),
         certificates.occam(coef, X, y, delta=delta),
     ]
+
+
+SEARCH = tuning.Search(shares=(0.3, 0.1, 0.03, 0.01, 0.003, 0.001), folds=3, tol=1e-6)
+
+
+def two_stages(X: Array, y: Array, norm: Norm, lam: float) -> Array:
+    """Solve (2) and then (6), with margin 1, and return the coefficient vector."""
+    if not signed_mean(X, y).any():  # the report has its own note on a zero fit
+        return np.zeros(X.shape[1])
+    return learn_separator(X, y, learn_similarity(X, y, norm=norm, lam=lam).A).coef
+
+
+def on_order(signs: Array, random_state: Seed) -> Iterator[str]:
+    """Speak up if a fixed shuffle meets rows that are plainly not in random order."""
+    changes = np.count_nonzero(np.diff(signs))
+    expected = 2 * np.sum(signs > 0) * np.mean(signs < 0)
+    if isinstance(random_state, Integral) and changes < expected / 4:
+        yield (
+            "The rows seem to be sorted by class. The confidence then rests on a "
+            "random shuffle, and a fixed random_state may be an unlucky one. Call "
+            "certify once with no random_state, and keep that report instead."
+        )
+
+
+def on_fit(full_fit: Array) -> Iterator[str]:
+    """Speak up if the method has learnt nothing."""
+    if not full_fit.any():
+        yield (
+            "On all the rows the method learns the zero classifier: the signed mean "
+            "is too small for it to find a direction."
+        )
+
+
+# The spacings, in units of 1/√m for m first rows. They share δ equally.
+SPACINGS = (4.0, 2.0, 1.0, 1 / 2, 1 / 4, 1 / 8, 1 / 16)
+ENOUGH_PROGRESS = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Lattice:
+    """The points ``centre + spacing * basis @ moves``, for whole numbers ``moves``.
+
+    The basis is the principal axes of the first rows, scaled so that the distance
+    between two classifiers' coordinates is the root mean square difference of their
+    scores on those rows. ``to_coordinates`` is its left inverse.
+    """
+
+    centre: Array
+    basis: Array
+    to_coordinates: Array
+    spacings: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Rounding:
+    """A point of the lattice, and the share of the distance to its target it saves."""
+
+    coef: Array
+    certificate: Certificate
+    progress: float
+
+
+def learn_lattice(coef: Array, X: Array) -> Lattice:
+    """Centre a lattice on the direction of ``coef``, using the first rows ``X``."""
+    _, spreads, axes = np.linalg.svd(X / np.sqrt(len(X)), full_matrices=False)
+    seen = spreads > 1e-6 * spreads[0]
+    spreads, axes = spreads[seen], axes[seen]
+    to_coordinates = spreads[:, None] * axes
+    centre = coef / (np.linalg.norm(to_coordinates @ coef) or 1.0)
+    spacings = np.array(SPACINGS) / np.sqrt(len(X))
+    return Lattice(centre, axes.T / spreads, to_coordinates, spacings)
+
+
+def round_to_lattice(
+    target: Array, lattice: Lattice, X: Array, y: Array, *, limit: float, delta: float
+) -> Rounding:
+    """Move from the centre towards ``target`` as far as the bound can afford.
+
+    Among the points whose bound is at most ``limit``, take the one with the most
+    progress; past ``ENOUGH_PROGRESS``, take the least bound. If none is within the
+    limit, take the least bound among those that make any progress at all.
+    """
+
+    def assess(spacing: float, moves: Array, progress: float) -> Rounding:
+        centre, basis = lattice.centre, spacing * lattice.basis
+        certificate = certificates.rounded(
+            moves, X, y, centre=centre, basis=basis, delta=delta / len(SPACINGS)
+        )
+        coef = centre + basis @ moves
+        return Rounding(coef, replace(certificate, delta=delta), progress)
+
+    def preference(point: Rounding) -> tuple[float, float, float]:
+        bound = point.certificate.value
+        return max(bound, limit), -min(point.progress, ENOUGH_PROGRESS), bound
+
+    to_coordinates = lattice.to_coordinates
+    offset = unit(to_coordinates @ target) - to_coordinates @ lattice.centre
+    points = [assess(*candidate) for candidate in _candidates(offset, lattice.spacings)]
+    if points and target.any():
+        return min(points, key=preference)
+    return assess(lattice.spacings[0], np.zeros(len(offset)), 0.0)
+
+
+def _candidates(offset: Array, spacings: Array) -> Iterator[tuple[float, Array, float]]:
+    """Round ``offset`` at each spacing, keeping only its few largest coordinates."""
+    ranks = np.argsort(np.argsort(-np.abs(offset)))
+    for spacing in spacings:
+        nearest = np.round(offset / spacing)
+        if not nearest.any():
+            continue
+        sizes = np.geomspace(1, np.count_nonzero(nearest), 12).round()
+        for size in np.unique(sizes):
+            moves = np.where(ranks < size, nearest, 0.0)
+            left = np.linalg.norm(offset - spacing * moves) / np.linalg.norm(offset)
+            yield spacing, moves, float(1 - left)

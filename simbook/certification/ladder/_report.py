@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from simbook.certificates import Certificate
-from simbook.certification import _display
-from simbook.certification._display import Paragraph, confidence
-from simbook.certification._model import Model
-from simbook.certification._recall import Recall, on_recall
+from simbook.certification import summary
+from simbook.certification.counting import Recall, on_recall
+from simbook.certification.ladder._model import Model
+from simbook.certification.summary import Paragraph, confidence
 from simbook.support.printing import round_up
 
 HEADER = ("Rung", "Model", "Bound")
@@ -96,11 +96,11 @@ class Report:
             f"  {rung:<20}{model:<24}{bound:>12}"
             for rung, model, bound in [HEADER, *_ladder(self)]
         ]
-        return "\n".join([_display.as_text(_account(self)), "", f"{LADDER}:", *rows])
+        return "\n".join([summary.as_text(_account(self)), "", f"{LADDER}:", *rows])
 
     def _repr_html_(self) -> str:
-        ladder = _display.folded_table(LADDER, HEADER, _ladder(self))
-        return _display.as_html(_account(self), ladder)
+        ladder = summary.folded_table(LADDER, HEADER, _ladder(self))
+        return summary.as_html(_account(self), ladder)
 
 
 def _account(report: Report) -> list[Paragraph]:
