@@ -8,22 +8,45 @@ and ``rademacher`` must be the average (4) or an upper bound on it, such as
 """
 
 import math
+from dataclasses import dataclass, replace
+from numbers import Real
 
-from simbook.rademacher import Average
+import numpy as np
+from numpy.typing import ArrayLike
+
+from simbook.rademacher import Average, proved_average
+from simbook.results import Bound
 from simbook.support import checks
 from simbook.support.formulas import formula
-from simbook.support.losses import Loss, as_loss
-from simbook.support.results import Bound, UniformBound
-from simbook.support.suprema import proved_average
 
 __all__ = [
     "Bound",
     "Loss",
     "classifier_bound",
+    "margin_bound",
     "separator_bound",
     "similarity_bound",
     "uniform_bound",
 ]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Loss:
+    """A loss with values in [``low``, ``high``], and its Lipschitz constant.
+
+    The loss of an example changes by at most ``lipschitz`` times the change in f(x).
+    The ramp loss with margin ``gamma`` is ``Loss(low=0, high=1, lipschitz=1 / gamma)``.
+    If the functions of the class are themselves the losses, ``lipschitz`` is 1.
+    """
+
+    low: float
+    high: float
+    lipschitz: float
+
+    def __post_init__(self) -> None:
+        low, high = checks.vector([self.low, self.high], 2, "(low, high)")
+        checks.positive(float(high - low), "high - low")
+        checks.positive(self.lipschitz, "lipschitz")
 
 
 @formula
@@ -117,11 +140,10 @@ def uniform_bound(
       complexity         0.050
       confidence         0.050
       bound              0.200
-    Below 1, the largest value of the loss.
     """
     delta = checks.delta(delta)
     found = _as_average(rademacher, m, form)
-    known = as_loss(loss, empirical_risk, found.binary)
+    known = _as_loss(loss, empirical_risk, found.binary)
     terms = uniform_terms(
         float(empirical_risk),
         known.lipschitz * found.value,  # contraction, Lemma A.3
@@ -140,7 +162,84 @@ def uniform_bound(
         terms["draws"] = (factor - 1) * terms["complexity"]
     theorem = "Theorem A.7(a)" if form == "expected" else "Theorem A.7(b)"
     quantity = "error rate" if loss == "zero-one" else "risk"
-    return UniformBound(theorem, quantity, terms, delta, known.high)
+    return Bound(theorem, quantity, terms, delta, known.high)
+
+
+def margin_bound(
+    margins: ArrayLike,
+    gamma: float = 0.2,
+    *,
+    rademacher: Average | float,
+    form: str | None = None,
+    delta: float = 0.05,
+) -> Bound:
+    r"""Bound the error rate of any real-valued classifier by its training margins.
+
+    This is :book:`Theorem A.15 <a5-linear-classes#theorem-a-15>`. The ramp loss
+    :math:`\phi_\gamma` is 1 for a margin below 0, and falls to 0 at :math:`\gamma`.
+
+    .. math::
+
+        \operatorname{err}(f) \le \frac1m \sum_i \phi_\gamma\big(y_i f(x_i)\big)
+        + \frac{2R}{\gamma} + c \sqrt{\frac{\ln(1/\delta)}{2m}}
+
+    Parameters
+    ----------
+    margins : array of shape (m,)
+        ``y * f(X)`` on the training rows, with labels -1 and +1. The function f must
+        belong to the class whose average you give, so scale it to fit.
+    gamma : float
+        The margin below which a row is charged. Fix it in advance; to keep the best
+        of :math:`n` values, pass ``delta / n``.
+    rademacher : Average or float
+        The Rademacher average :math:`R` of the class, before any loss is applied. Pass
+        a proved upper bound, or all that :func:`simbook.rademacher.average` returned on
+        the same rows. Random draws cost a tenth of ``delta`` and one more term.
+    form : {"expected", "empirical"}, optional
+        Needed if ``rademacher`` is a number. It is ``"expected"`` if the number bounds
+        the mean over samples, and then :math:`c = 1`. It is ``"empirical"`` if it
+        depends on these rows, and then :math:`c = 3`, as for an ``Average``.
+    delta : float
+        The largest probability with which the bound may fail: 0.05 for 95% confidence.
+
+    Returns
+    -------
+    Bound
+        Its ``value`` is the bound, and its ``terms`` are the parts.
+
+    Examples
+    --------
+    >>> margins = [0.5] * 9_000 + [0.1] * 1_000
+    >>> sb.bounds.margin_bound(margins, gamma=0.2, rademacher=0.01, form="expected")
+    Theorem A.15 bounds the error rate (δ = 0.05).
+      empirical          0.050
+      complexity         0.100
+      confidence         0.012
+      bound              0.163
+    """
+    margins, gamma = (
+        checks.finite_array(margins, "margins"),
+        checks.positive(gamma, "gamma"),
+    )
+    if margins.ndim != 1 or margins.size == 0:
+        raise ValueError(
+            "margins must hold y * f(x) for each training row, as a vector; got shape "
+            f"{margins.shape}."
+        )
+    if isinstance(rademacher, Average) and rademacher.m != len(margins):
+        raise ValueError(
+            f"There are {len(margins):,} margins, but the average is of "
+            f"{rademacher.m:,} rows. Compute both on the same rows."
+        )
+    bound = uniform_bound(
+        float(np.clip(1 - margins / gamma, 0, 1).mean()),
+        rademacher=rademacher,
+        loss=Loss(low=0, high=1, lipschitz=1 / gamma),
+        m=len(margins),
+        form=form,
+        delta=delta,
+    )
+    return replace(bound, theorem="Theorem A.15", quantity="error rate")
 
 
 def similarity_bound(
@@ -203,7 +302,6 @@ def classifier_bound(
       complexity         0.200
       confidence         0.245
       bound              0.645
-    Below 1, the loss of the zero matrix: the bound says something.
     """
     given = _checked(empirical_error, rademacher, x_star, m, lam, margin, delta)
     return Bound("Theorem 2", "classifier's hinge risk", hinge_terms(*given), delta)
@@ -237,6 +335,31 @@ def separator_bound(
     """
     given = _checked(empirical_error, rademacher, x_star, m, lam, margin, delta)
     return Bound("Theorem 4", "classifier's hinge risk", hinge_terms(*given), delta)
+
+
+def _as_loss(loss: object, risk: float, binary: bool) -> Loss:
+    """Return the loss, if it suits the class and if ``risk`` can be a mean of it."""
+    if loss == "zero-one":
+        if not binary:
+            raise ValueError(
+                "loss='zero-one' needs a class with the values -1 and +1; if yours is "
+                "one, give it the attribute binary = True. The average of real "
+                "functions says nothing about their signs: use margin_bound, which "
+                "counts the ramp loss."
+            )
+        loss = Loss(low=0, high=1, lipschitz=0.5)  # an error is (1 - y f(x)) / 2
+    if not isinstance(loss, Loss):
+        raise ValueError(
+            "loss must be 'zero-one' or bounds.Loss(low=..., high=..., lipschitz=...); "
+            f"got {loss!r}."
+        )
+    slack = 1e-12 * (loss.high - loss.low)
+    if not (isinstance(risk, Real) and loss.low - slack <= risk <= loss.high + slack):
+        raise ValueError(
+            "empirical_risk must be the mean loss on the sample, a number between "
+            f"{loss.low:g} and {loss.high:g}; got {risk!r}."
+        )
+    return loss
 
 
 def _as_average(given: Average | float, m: int | None, form: str | None) -> Average:

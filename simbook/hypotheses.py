@@ -23,7 +23,6 @@ from simbook.support import checks
 from simbook.support.checks import Array, Data
 from simbook.support.formulas import formula
 from simbook.support.progress import progress
-from simbook.support.suprema import check_semidefinite, row_norms
 
 __all__ = ["Finite", "Fitted", "HypothesisClass", "KernelBall", "LinearBall", "Stumps"]
 
@@ -198,7 +197,7 @@ class KernelBall:
     def supremum(self, signs: Array, X: Any) -> Array:
         """Multiply the signs by the Gram matrix, a few of its columns at a time."""
         m, first = X.shape[0], X[:_GRAM_ROWS_CHECKED]
-        check_semidefinite(self._gram(first, first))
+        _check_semidefinite(self._gram(first, first))
         step = max(1, _GRAM_ENTRIES // m)
         parts = [signs @ self._gram(X, X[i : i + step]) for i in range(0, m, step)]
         return kernel_supremum(signs, np.hstack(parts), self.radius)
@@ -263,3 +262,76 @@ def is_binary(hypotheses: HypothesisClass, X: Any) -> bool:
     if isinstance(hypotheses, Finite):
         return all((np.abs(values) == 1).all() for values in hypotheses._values(X))
     return bool(getattr(hypotheses, "binary", False))
+
+
+def checked_suprema(hypotheses: Any, binary: bool) -> Callable[[Array, Any], Array]:
+    """Return the method ``supremum`` of a class, with checks on what it returns."""
+    if isinstance(hypotheses, type) or not hasattr(hypotheses, "supremum"):
+        raise ValueError(
+            "hypotheses must be an object with the method supremum(signs, X), such as "
+            f"hypotheses.Stumps(); got {hypotheses!r}. Wrap a scikit-learn learner in "
+            "hypotheses.Fitted, and a list of functions in hypotheses.Finite."
+        )
+
+    def supremum(signs: Array, X: Any) -> Array:
+        n, m = signs.shape
+        name = "supremum(signs, X), which has one value for each row of signs,"
+        found = checks.vector(hypotheses.supremum(signs, X), n, name)
+        if binary:
+            _check_binary(found, m)
+        return found
+
+    return supremum
+
+
+def check_opposites(
+    supremum: Callable[[Array, Any], Array], X: Any, symmetric: bool
+) -> None:
+    """Try a few patterns with their negatives, to catch slips that shrink an average.
+
+    A function that scores s on a pattern scores -s on its negative, so the two suprema
+    add up to at least 0. For a symmetric class they are equal.
+    """
+    patterns = np.random.default_rng(0).choice([-1.0, 1.0], size=(8, X.shape[0]))
+    plus, minus = supremum(np.vstack([patterns, -patterns]), X).reshape(2, -1)
+    slack = 1e-4 * np.abs([plus, minus]).max()  # a solver may have found the suprema
+    if (plus + minus < -slack).any():
+        raise ValueError(
+            "supremum(signs, X) + supremum(-signs, X) is negative, which no class "
+            "allows. Return the largest mean of signs * f(X) over the whole class."
+        )
+    if symmetric and (np.abs(plus - minus) > slack).any():
+        raise ValueError(
+            "The class says symmetric = True, but negating the signs changes its "
+            "supremum. Remove that attribute."
+        )
+
+
+def _check_binary(suprema: Array, m: int) -> None:
+    """A rule that disagrees with k of the m signs scores 1 - 2 k / m."""
+    k = m * (1 - suprema) / 2
+    if np.abs(k - np.clip(np.round(k), 0, m)).max() > 1e-7 * m:
+        raise ValueError(
+            "The class says binary = True, but no function with values -1 and +1 gives "
+            "these suprema. Return the mean of signs * f(X), not the sum, and code the "
+            "two classes as -1 and +1, not as 0 and 1."
+        )
+
+
+def _check_semidefinite(gram: Array) -> None:
+    """Refuse a matrix that is no Gram matrix."""
+    slack = 1e-6 * np.abs(gram).max() * len(gram)
+    if np.abs(gram - gram.T).max() > slack or np.linalg.eigvalsh(gram)[0] < -slack:
+        raise ValueError(
+            "The kernel is not symmetric and positive semidefinite on these rows, so "
+            "it defines no ball of functions. For a general similarity, take the "
+            "similarities to fixed landmarks as features, and use LinearBall."
+        )
+
+
+def row_norms(rows: Array, p: float) -> Array:
+    """Return the p-norm of each row, with no overflow or underflow at large p."""
+    if p in (1, 2, np.inf):
+        return np.linalg.norm(rows, p, axis=1)
+    top = np.abs(rows).max(axis=1, keepdims=True)
+    return top[:, 0] * np.linalg.norm(rows / np.where(top > 0, top, 1), p, axis=1)

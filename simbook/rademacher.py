@@ -15,7 +15,7 @@ estimates (4) and is no bound on it. They take no labels, because
 """
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -24,15 +24,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from simbook.domains import Domain, as_domain
-from simbook.hypotheses import HypothesisClass, is_binary
+from simbook.hypotheses import (
+    HypothesisClass,
+    check_opposites,
+    checked_suprema,
+    is_binary,
+)
 from simbook.norms import Norm, get_norm
 from simbook.norms.l1 import L1
 from simbook.norms.l21 import L21
 from simbook.support import checks
 from simbook.support.checks import Array, Data, Seed
 from simbook.support.formulas import formula
-from simbook.support.signs import check_listable, every_pattern, random_patterns
-from simbook.support.suprema import NotABound, check_opposites, checked_suprema
+from simbook.support.progress import progress
 
 __all__ = [
     "Average",
@@ -45,6 +49,15 @@ __all__ = [
 ]
 
 Supremum = Callable[[Array, Any], Array]
+
+MAX_LISTED_ROWS = 24
+#: Patterns times columns: a few minutes for a linear class.
+MAX_LISTED_WORK = 2**35
+_BATCH_ENTRIES = 2**20  # signs, or entries of their sums, held at one time
+
+
+class NotABound(float):
+    """A number that only estimates an average, marked so that bounds can refuse it."""
 
 
 @dataclass(frozen=True)
@@ -155,7 +168,7 @@ def average(
     if n_draws is None or m <= min(math.log2(2 * n_draws), 12):
         found, n_draws = Estimate(mean_over_signs(supremum, X, symmetric), 0.0), None
     else:
-        batches = random_patterns(n_draws, m, d, rng, fewest_batches=10)
+        batches = random_patterns(n_draws, m, d, rng)
         found = _monte_carlo(
             supremum if symmetric or from_below else paired, X, batches
         )
@@ -263,10 +276,61 @@ def estimate(
 def _monte_carlo(supremum: Supremum, X: Data, batches: Iterable[Array]) -> Estimate:
     draws = np.concatenate([supremum(signs, X) for signs in batches])
     stderr = draws.std(ddof=1) / math.sqrt(len(draws))
-    return Estimate(float(draws.mean()), float(stderr))
+    return Estimate(NotABound(draws.mean()), float(stderr))
 
 
 def _rows_in(domain: Domain, X: ArrayLike | Data) -> Data:
     X = checks.features_or_sparse(X)
     as_domain(domain).check(X)
     return X
+
+
+def proved_average(value: float) -> float:
+    """Return a number that may stand for a Rademacher average in a bound."""
+    if isinstance(value, NotABound):
+        raise ValueError(
+            "rademacher is only an estimate, and may be too small. Give a proved upper "
+            "bound, such as rademacher.upper_bound, or pass the whole result of "
+            "average to uniform_bound, which pays for random draws (but takes no "
+            "estimate from below)."
+        )
+    return checks.non_negative(value, "rademacher")
+
+
+def check_listable(m: int, d: int, cure: str) -> None:
+    """Refuse data on which it would take too long to try every pattern."""
+    if m > MAX_LISTED_ROWS:
+        raise ValueError(
+            f"X has {m} rows, which means 2**{m} patterns of signs; an exact average "
+            f"takes {MAX_LISTED_ROWS} rows at most. {cure}"
+        )
+    most_columns = MAX_LISTED_WORK // 2 ** (m - 1)
+    if d > most_columns:
+        raise ValueError(
+            f"X has {d:,} columns, to be summed for each of 2**{m} patterns of signs; "
+            f"with {m} rows an exact average takes {most_columns:,} columns at most, "
+            f"and twice as many for each row fewer. {cure}"
+        )
+
+
+def every_pattern(m: int, d: int, fix_last: bool = False) -> Iterator[Array]:
+    """Yield all patterns of ``m`` signs, or the half of them that end in -1."""
+    n = 2 ** (m - 1) if fix_last else 2**m
+    for batch in _batches(n, max(m, d)):
+        bits = (np.arange(batch.start, batch.stop)[:, None] >> np.arange(m)) & 1
+        yield 2.0 * bits - 1
+
+
+def random_patterns(
+    n: int, m: int, d: int, rng: np.random.Generator
+) -> Iterator[Array]:
+    """Yield ``n`` independent patterns of ``m`` signs, one in each row of a batch."""
+    for batch in _batches(n, max(m, d)):
+        yield 2.0 * rng.integers(2, size=(len(batch), m), dtype=bool) - 1
+
+
+def _batches(n: int, width: int) -> Iterator[range]:
+    """Split ``range(n)``: to save memory, and in ten at least so that the bar moves."""
+    size = max(1, min(_BATCH_ENTRIES // width, n // 10))
+    for start in progress(range(0, n, size), "Batches of signs"):
+        yield range(start, min(start + size, n))

@@ -11,17 +11,17 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import betainccinv, betaln, logsumexp, ndtr, rel_entr
-from scipy.stats import binom
+from scipy.special import betaincc, betaln, logsumexp, ndtr, rel_entr
+from scipy.stats import binom, nbinom
 
-from simbook.support.checks import Array
+from simbook.support.checks import Array, Data
 from simbook.support.formulas import formula
 
 Flags = NDArray[np.bool_]
 
 # Each inverse is raised by this fraction, to cover the rounding error behind it.
 SAFETY = 1e-9
-# Beyond this cost, exp(-cost) is too small for the inverse beta function.
+# Beyond this cost, exp(-cost) is too small for the beta function.
 LARGEST_EXACT_COST = 200.0
 
 
@@ -44,9 +44,12 @@ def binomial_bound(k: int, m: int, cost: float) -> float:
         return 1.0
     if cost > LARGEST_EXACT_COST:  # larger, and free of underflow
         return float(kl_bound(k / m, cost / m))
-    p = float(betainccinv(k + 1, m - k, math.exp(-cost)))
-    # p is NaN when it cannot be told from 1.
-    return min(p * (1 + SAFETY), 1.0) if math.isfinite(p) else 1.0
+    low, high = 0.0, 1.0
+    for _ in range(80):
+        p = (low + high) / 2
+        too_far = betaincc(k + 1, m - k, p) < math.exp(-cost)  # F(k, p) < δ
+        low, high = (low, p) if too_far else (p, high)
+    return min(high * (1 + SAFETY), 1.0)
 
 
 @formula
@@ -56,7 +59,38 @@ def holdout_bound(wrong: Flags, delta: float) -> float:
 
 
 @formula
-def group_rates(wrong: Flags, groups: NDArray[Any]) -> Array:
+def loss_bound(losses: Array, high: float, delta: float) -> float:
+    """Bound the mean of a loss in [0, high], from independent values of it."""
+    return high * float(
+        kl_bound(np.mean(losses / high), -math.log(delta) / len(losses))
+    )
+
+
+@formula
+def pair_error(wrong: Flags) -> float:
+    """Return the share of errors among the ordered pairs of different rows."""
+    m = len(wrong)
+    return float((wrong.sum() - wrong.trace()) / (m * (m - 1)))
+
+
+@formula
+def pair_bound(error: float, m: int, delta: float) -> float:
+    """Bound the error rate on a new pair, from that on all pairs of m fresh rows."""
+    return float(kl_bound(error, -math.log(delta) / (m // 2)))
+
+
+@formula
+def plans(
+    k: NDArray[Any], target: float, error: float, delta: float
+) -> tuple[Array, Array]:
+    """Return the least m at which k errors certify the target, and their chance."""
+    # There are at most k errors in m rows if error number k + 1 comes after row m.
+    m = k + 1 + nbinom.isf(delta, k + 1, target / (1 + SAFETY))
+    return m, binom.cdf(k, m, error)
+
+
+@formula
+def group_rates(wrong: Flags | Array, groups: NDArray[Any]) -> Array:
     """Return the share of each group's rows that are errors."""
     _, group = np.unique(groups, return_inverse=True)
     return np.bincount(group, weights=wrong) / np.bincount(group)
@@ -158,6 +192,18 @@ def lattice_cost(moves: Array, delta: float) -> float:
     j = np.arange(min(dimension, length) + 1)  # non-zero coordinates
     points = j * math.log(2) + log_choose(dimension, j) + log_choose(length, j)
     return math.log(length * (length + 1)) + logsumexp(points) - math.log(delta)
+
+
+@formula
+def support_cost(d: int, s: int) -> float:
+    """Pay for the number s of features in use, and for which s of the d they are."""
+    return math.log(s * (s + 1)) + float(log_choose(d, s))
+
+
+@formula
+def near_misses(n: Array, X: Data, y: Array, sizes: Array) -> int:
+    """Count the rows with y n @ x ≤ ‖x‖₁ / 2, where sizes holds each ‖x‖₁."""
+    return int(np.sum(y * (X @ n) <= sizes / 2 * (1 + SAFETY)))
 
 
 def log_choose(n: int, k: ArrayLike) -> Array:

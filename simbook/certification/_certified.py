@@ -21,7 +21,7 @@ from sklearn.utils.metadata_routing import get_routing_for_object
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted, column_or_1d, has_fit_parameter
 
-from simbook.certificates.predictions import from_mistakes
+from simbook.certificates.fresh_rows import from_mistakes
 from simbook.certification import summary
 from simbook.certification._default import TwoStageClassifier
 from simbook.certification.counting import (

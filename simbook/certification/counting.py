@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 
 from simbook.certificates.formulas import Flags, recall_bound
 from simbook.certification.summary import Paragraph, confidence, listed
+from simbook.results import round_down
 from simbook.support import checks
 from simbook.support.checks import Seed
 from simbook.support.labels import sorted_classes
-from simbook.support.printing import round_down
 
 Rows = NDArray[np.intp]
 

@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from simbook.certificates import Certificate
-from simbook.support.printing import round_up
+from simbook.results import round_up
 
 #: A title, and the text that follows it.
 Paragraph = tuple[str, str]

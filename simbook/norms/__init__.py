@@ -1,12 +1,12 @@
 """The four matrix norms of the paper, and the class from which to make a fifth."""
 
 from simbook.domains import Ball
+from simbook.norms._checks import check_norm
 from simbook.norms.base import Norm
 from simbook.norms.frobenius import Frobenius
 from simbook.norms.l1 import L1
 from simbook.norms.l21 import L21
 from simbook.norms.trace import Trace
-from simbook.support.norm_checks import check_norm
 
 _BY_NAME = {"l1": L1(), "frobenius": Frobenius(), "l21": L21(), "trace": Trace()}
 

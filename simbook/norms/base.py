@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from simbook.domains import Domain
+from simbook.norms._checks import guard_inherited
 from simbook.support import limits
 from simbook.support.checks import Array
-from simbook.support.norm_checks import guard_inherited
 
 if TYPE_CHECKING:
     import cvxpy as cp

@@ -12,7 +12,7 @@ from scipy.stats import norm
 
 from simbook import certificates
 from simbook.certificates.formulas import moment_constant
-from simbook.support.printing import round_up
+from simbook.results import round_up
 
 # For the classifier V the normalised margins are 1, 0.6, 0.8 and -0.6, 50 times over.
 V = np.array([2.0, 0.0])

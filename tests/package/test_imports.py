@@ -22,7 +22,7 @@ MODULES = {module_name(path): path for path in PACKAGE.rglob("*.py")}
 # A part of the package may import only from the layers above its own.
 LAYERS = [
     {"_stored", "support"},
-    {"domains"},
+    {"domains", "results"},
     {"norms"},
     {"hypotheses", "similarity"},
     {"rademacher"},

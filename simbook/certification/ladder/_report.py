@@ -7,7 +7,7 @@ from simbook.certification import summary
 from simbook.certification.counting import Recall, on_recall
 from simbook.certification.ladder._model import Model
 from simbook.certification.summary import Paragraph, confidence
-from simbook.support.printing import round_up
+from simbook.results import round_up
 
 HEADER = ("Rung", "Model", "Bound")
 LADDER = "The bounds of Chapter 9, each valid on its own (1 or more says nothing)"

@@ -1,0 +1,517 @@
+"""The rungs of Chapter 9: bounds for a linear classifier, one idea at a time."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from simbook import bounds
+from simbook.certificates.formulas import (
+    binomial_bound,
+    gaussian_divergence,
+    lattice_cost,
+    moment_constant,
+    occam_bound,
+    occam_cost,
+    pac_bayes_bound,
+    posterior_loss,
+    ramp_terms,
+    sharpened_bound,
+)
+from simbook.results import Certificate, constant_error
+from simbook.support import checks, labels, matrices
+from simbook.support.checks import Array, Data
+from simbook.support.vectors import unit
+
+WIDTHS = tuple(2 ** (-j / 2) for j in range(20))
+SCALES = tuple(2 ** (j / 4) for j in range(45))
+THRESHOLDS = (0.0, 0.5, 1.0, 1.5, 2.0, 2.5, 3.0)
+VARIANCES = (1.0, *(1 + 2.0**j for j in range(-4, 15)))
+LENGTHS = tuple(2 ** (j / 2) for j in range(2, 22))
+RADII = tuple(2.0**-j for j in range(1, 13))
+MOST_BLOCKS = 4096
+# Far more than the rounding error in the inner product of two unit vectors.
+ROUNDING = 1e-12
+
+
+def paper(
+    hinge_loss: float,
+    *,
+    rademacher: float,
+    x_star: float,
+    m: int,
+    lam: float,
+    margin: float = 1.0,
+    delta: float = 0.05,
+) -> Certificate:
+    r"""Rung 0: Theorem 4 of the paper, read as a bound on the error rate.
+
+    .. math::
+
+        \operatorname{err}(w) \le H_{\mathbf z}(w) + \frac{1}{\lambda r}
+        \Big(4 \mathcal R_m + 2 X_\ast \sqrt{2 \ln(1/\delta) / m}\Big)
+
+    The classifier must come from the two stages, and the domain, the norm, ``lam``
+    and ``margin`` must be fixed in advance. ``hinge_loss`` is its mean hinge loss on
+    the ``m`` rows. If both stages were run on just those rows, the empirical error
+    of stage one is never smaller, and passing that instead gives Theorem 2.
+    The other arguments are those of :func:`simbook.bounds.separator_bound`.
+
+    Examples
+    --------
+    >>> paper(0.1, rademacher=0.01, x_star=1.0, m=10_000, lam=0.2)
+    paper: error rate ≤ 0.545 (m = 10,000, δ = 0.05)
+    """
+    bound = bounds.separator_bound(
+        checks.non_negative(hinge_loss, "hinge_loss"),
+        rademacher=rademacher,
+        x_star=x_star,
+        m=m,
+        lam=lam,
+        margin=margin,
+        delta=delta,
+    )
+    gap = {name: bound.terms[name] for name in ("complexity", "confidence")}
+    return Certificate("paper", bound.value, float(hinge_loss), m, delta, gap)
+
+
+def sharpened(
+    hinge_loss: float,
+    *,
+    rademacher: float,
+    x_star: float,
+    m: int,
+    lam: float,
+    margin: float = 1.0,
+    delta: float = 0.05,
+) -> Certificate:
+    r"""Rung 1: half the gap of :func:`paper`, on the same assumptions.
+
+    .. math::
+
+        \operatorname{err}(w) \le H_{\mathbf z}(w) + \frac{1}{\lambda r}
+        \Big(2 \mathcal R_m + X_\ast \sqrt{2 \ln(1/\delta) / m}\Big)
+
+    Like rung 0, it bounds the hinge risk as well. Chapter 5 proves it.
+
+    Examples
+    --------
+    >>> sharpened(0.1, rademacher=0.01, x_star=1.0, m=10_000, lam=0.2)
+    sharpened: error rate ≤ 0.323 (m = 10,000, δ = 0.05)
+    """
+    loose = paper(
+        hinge_loss,
+        rademacher=rademacher,
+        x_star=x_star,
+        m=m,
+        lam=lam,
+        margin=margin,
+        delta=delta,
+    )
+    gap = {name: term / 2 for name, term in loose.details.items()}
+    value = sharpened_bound(loose.empirical, rademacher, x_star, m, lam * margin, delta)
+    return Certificate("sharpened", float(value), loose.empirical, m, delta, gap)
+
+
+def ramp(
+    coef: ArrayLike,
+    X: ArrayLike | Data,
+    y: ArrayLike,
+    *,
+    widths: ArrayLike = WIDTHS,
+    delta: float = 0.05,
+) -> Certificate:
+    r"""Rung 2: a bounded loss, whose width is chosen after seeing the sample.
+
+    With :math:`g_i = y_i w^\top x_i / (\lVert w\rVert_2 \lVert x_i\rVert_2)`, or 0
+    if either vector is zero, and :math:`\gamma` in the grid :math:`\Gamma`,
+
+    .. math::
+
+        \operatorname{err}(w) \le \frac1m \sum_i \min\big(1, (1 - g_i/\gamma)_+\big)
+        + \frac{2}{\gamma \sqrt m} + \sqrt{\frac{\ln(\lvert\Gamma\rvert/\delta)}{2m}}
+
+    This holds for all :math:`w` at once, so ``coef`` may be learnt from ``X`` in any
+    way, and the domain need not be bounded.
+
+    Parameters
+    ----------
+    coef : array of shape (d,)
+    X : array of shape (m, d)
+    y : array of shape (m,), holding -1 and +1
+    widths : list of positive numbers
+        The grid :math:`\Gamma`, fixed in advance. The best width is used. By
+        default there are 20, falling from 1 by factors of :math:`\sqrt2`.
+
+    Examples
+    --------
+    >>> ramp([1.0], [[2.0], [-3.0]] * 200, [1, -1] * 200)
+    ramp: error rate ≤ 0.187 (m = 400, δ = 0.05)
+    """
+    coef, X, y = checked(coef, X, y)
+    widths, m = _grid(widths, "widths"), len(y)
+    g = _margins(coef, X, y)
+    delta = checks.delta(delta)
+    terms = {width: ramp_terms(g, width, len(widths), delta) for width in widths}
+    best = min(terms, key=lambda width: terms[width].sum())
+    loss, complexity, confidence = terms[best].tolist()
+    details = {
+        "width": float(best),
+        "complexity": complexity,
+        "confidence": confidence,
+    }
+    value = loss + complexity + confidence
+    return Certificate("ramp", value, loss, m, delta, details, constant_error(y))
+
+
+def pac_bayes(
+    coef: ArrayLike,
+    X: ArrayLike | Data,
+    y: ArrayLike,
+    *,
+    scales: ArrayLike = SCALES,
+    delta: float = 0.05,
+) -> Certificate:
+    r"""Rung 3: the PAC-Bayes margin bound, after Langford and Shawe-Taylor.
+
+    With the margins :math:`g_i` of :func:`ramp`, for every :math:`t > 0`,
+
+    .. math::
+
+        \begin{aligned}
+        \operatorname{err}(w) &\le 2\,\mathrm{kl}^{-1}
+        \Big(q,\ \frac{t^2/2 + \ln(\xi(m)/\delta)}{m}\Big) \\
+        q &= \frac1m \sum_i \Phi(-t g_i) \\
+        \xi(m) &= \sum_{j=0}^m \binom mj \frac{j^j (m - j)^{m-j}}{m^m}
+        \end{aligned}
+
+    A zero row adds 1 to the sum in :math:`q`. The bound holds for all :math:`w` and
+    :math:`t` at once, so ``coef`` may be learnt from ``X`` in any way.
+
+    Parameters
+    ----------
+    coef : array of shape (d,)
+    X : array of shape (m, d)
+    y : array of shape (m,), holding -1 and +1
+    scales : list of positive numbers
+        The values of :math:`t` to try. They cost nothing. By default they run from 1
+        to 2048, with four to each doubling.
+
+    Examples
+    --------
+    >>> pac_bayes([1.0], [[2.0], [-3.0]] * 200, [1, -1] * 200)
+    PAC-Bayes: error rate ≤ 0.063 (m = 400, δ = 0.05)
+    """
+    given = *checked(coef, X, y), checks.delta(delta)
+    return gaussian_bound("PAC-Bayes", *given, scales, [0.0], [1.0])
+
+
+def shifted_threshold(
+    coef: ArrayLike,
+    X: ArrayLike | Data,
+    y: ArrayLike,
+    *,
+    scales: ArrayLike = SCALES,
+    thresholds: ArrayLike = THRESHOLDS,
+    variances: ArrayLike = VARIANCES,
+    delta: float = 0.05,
+) -> Certificate:
+    r"""Rung 4: shrink the factor 2 of :func:`pac_bayes`, and widen its prior.
+
+    .. math::
+
+        \begin{aligned}
+        \operatorname{err}(w) &\le \frac{1}{\Phi(\theta)}\,\mathrm{kl}^{-1}
+        \Big(q,\ \frac{D + \ln(n \xi(m)/\delta)}{m}\Big) \\
+        q &= \frac1m \sum_i \Phi(\theta - t g_i) \\
+        D &= \frac12\Big(\frac{t^2 + d}{s} - d + d \ln s\Big)
+        \end{aligned}
+
+    Here :math:`\theta` is one of the ``thresholds``, :math:`s` is one of the prior's
+    ``variances``, and :math:`n` counts the pairs. Both grids must be fixed in advance.
+    By default :math:`\theta` runs from 0 to 3 in steps of 1/2, and :math:`s - 1` is 0
+    or a power of 2 from :math:`2^{-4}` to :math:`2^{14}`. The other arguments are those
+    of :func:`pac_bayes`.
+
+    Examples
+    --------
+    >>> shifted_threshold([1.0], [[2.0], [-3.0]] * 200, [1, -1] * 200)
+    shifted threshold: error rate ≤ 0.033 (m = 400, δ = 0.05)
+    """
+    given = *checked(coef, X, y), checks.delta(delta)
+    return gaussian_bound("shifted threshold", *given, scales, thresholds, variances)
+
+
+def learnt_prior(
+    coef: ArrayLike,
+    X: ArrayLike | Data,
+    y: ArrayLike,
+    *,
+    prior: ArrayLike,
+    lengths: ArrayLike = LENGTHS,
+    scales: ArrayLike = SCALES,
+    thresholds: ArrayLike = THRESHOLDS,
+    variances: ArrayLike = VARIANCES,
+    delta: float = 0.05,
+) -> Certificate:
+    r"""Rung 5: centre the prior on a classifier learnt from other rows.
+
+    This is :func:`shifted_threshold` with :math:`t^2` in :math:`D` replaced by
+    :math:`\lVert t \hat w - \eta \hat w_1 \rVert_2^2`. The hats denote unit vectors,
+    :math:`w_1` is ``prior``, :math:`\eta` is one of the ``lengths``, and :math:`n`
+    now counts triples. By default there are 20 lengths, rising from 2 by factors of
+    :math:`\sqrt2`.
+
+    ``prior``, of shape (d,), **must not depend on** ``X`` **or** ``y``. The certified
+    ``coef`` may depend on these rows and on the prior's rows too.
+
+    Examples
+    --------
+    >>> X, y = [[2.0, 1.0], [-3.0, 1.0]] * 200, [1, -1] * 200
+    >>> learnt_prior([1.0, 0.1], X, y, prior=[1.0, 0.0])
+    learnt prior: error rate ≤ 0.036 (m = 400, δ = 0.05)
+    """
+    coef, X, y = checked(coef, X, y)
+    direction = unit(checks.vector(prior, len(coef), "prior"))
+    centres = np.outer(_grid(lengths, "lengths", allow_zero=True), direction)
+    grids = scales, thresholds, variances, centres
+    return gaussian_bound("learnt prior", coef, X, y, checks.delta(delta), *grids)
+
+
+def occam(
+    coef: ArrayLike,
+    X: ArrayLike | Data,
+    y: ArrayLike,
+    *,
+    radii: ArrayLike = RADII,
+    delta: float = 0.05,
+) -> Certificate:
+    r"""Rung 6: Occam's razor, for a classifier that uses few features.
+
+    Let :math:`w` have :math:`s` non-zero coordinates, and compute the margins
+    :math:`g_i` of :func:`ramp` from those coordinates alone. Then
+
+    .. math::
+
+        \begin{aligned}
+        \operatorname{err}(w) &\le \mathrm{kl}^{-1}\Big(
+        \frac1m \sum_i \mathbf 1[g_i \le 2\varepsilon],\ \frac cm\Big) \\
+        c &= \ln\binom ds + s \ln(1 + 2/\varepsilon) + \ln(dJ/\delta)
+        \end{aligned}
+
+    This holds for all :math:`w` at once, so ``coef`` may be learnt from ``X`` in any
+    way. Only exact zeros make it sparse.
+
+    Parameters
+    ----------
+    coef : array of shape (d,)
+    X : array of shape (m, d)
+    y : array of shape (m,), holding -1 and +1
+    radii : list of positive numbers
+        The :math:`J` values of :math:`\varepsilon` to try, fixed in advance. By
+        default they are the powers of 2 from 1/2 down to 1/4096.
+
+    Examples
+    --------
+    >>> occam([1.0, 0.0], [[2.0, 9.0], [-3.0, 9.0]] * 200, [1, -1] * 200)
+    Occam: error rate ≤ 0.023 (m = 400, δ = 0.05)
+    """
+    coef, X, y = checked(coef, X, y)
+    radii, delta = _grid(radii, "radii"), checks.delta(delta)
+    (m, d), support = X.shape, np.flatnonzero(coef)
+    s = len(support)
+    if s == 0:
+        return Certificate("Occam", 1.0, 1.0, m, delta)
+
+    g = _margins(coef[support], X[:, support], y)
+    costs = [occam_cost(d, s, radius, len(radii), delta) for radius in radii]
+    values = [occam_bound(g, *pair) for pair in zip(radii, costs, strict=True)]
+    best = int(np.argmin(values))
+    loss = float(np.mean(g <= 2 * radii[best]))
+    details = {"features": s, "radius": float(radii[best]), "cost": costs[best]}
+    return Certificate(
+        "Occam", values[best], loss, m, delta, details, constant_error(y)
+    )
+
+
+def rounded(
+    moves: ArrayLike,
+    X: ArrayLike | Data,
+    y: ArrayLike,
+    *,
+    centre: ArrayLike,
+    basis: ArrayLike,
+    delta: float = 0.05,
+) -> Certificate:
+    r"""Rung 7: bound the classifier ``centre + basis @ moves``, a point of a lattice.
+
+    Let ``moves`` be :math:`n \in \mathbb Z^s`, and put
+    :math:`t = \max(1, \lVert n \rVert_1)`. The bound is that of :func:`holdout`, with
+    :math:`\delta` replaced by
+
+    .. math::
+
+        \frac{\delta}{t (t + 1)\, \Lambda(s, t)}, \qquad
+        \Lambda(s, t) = \sum_j 2^j \binom sj \binom tj
+
+    where :math:`\Lambda(s, t)` counts the integer vectors with
+    :math:`\lVert n \rVert_1 \le t`. It holds for all :math:`n` at once.
+
+    Parameters
+    ----------
+    moves : array of shape (s,), holding whole numbers
+        These may be learnt from ``X`` and ``y`` in any way.
+    X : array of shape (m, d)
+    y : array of shape (m,), holding -1 and +1
+    centre : array of shape (d,)
+    basis : array of shape (d, s)
+        The centre and the basis **must not depend on** ``X`` **or** ``y``.
+
+    Examples
+    --------
+    >>> X, y = [[2.0, 1.0], [-3.0, 1.0]] * 200, [1, -1] * 200
+    >>> rounded([0, 1], X, y, centre=[1.0, 0.0], basis=0.1 * np.eye(2))
+    rounded: error rate ≤ 0.014 (m = 400, δ = 0.05)
+    """
+    centre, X, y = checked(centre, X, y, "centre")
+    basis, d = checks.finite_array(basis, "basis"), len(centre)
+    if basis.ndim != 2 or len(basis) != d:
+        raise ValueError(
+            f"basis must have shape ({d}, s), one column for each direction of the "
+            f"lattice; got shape {basis.shape}."
+        )
+    moves = checks.vector(moves, basis.shape[1], "moves")
+    if (moves != np.round(moves)).any():
+        raise ValueError("moves must hold whole numbers. Use np.round(moves).")
+
+    cost = float(lattice_cost(moves, checks.delta(delta)))
+    return _binomial("rounded", centre + basis @ moves, X, y, cost, delta)
+
+
+def holdout(
+    coef: ArrayLike, X: ArrayLike | Data, y: ArrayLike, *, delta: float = 0.05
+) -> Certificate:
+    r"""The exact bound of Clopper and Pearson, for a classifier tested on fresh rows.
+
+    If :math:`w` makes :math:`k` errors on the :math:`m` rows,
+
+    .. math::
+
+        \operatorname{err}(w) \le
+        \max\big\{p : \Pr(\mathrm{Binomial}(m, p) \le k) \ge \delta\big\}
+
+    ``coef``, of shape (d,), **must not depend on** ``X`` **or** ``y``, which have
+    shapes (m, d) and (m,).
+
+    Examples
+    --------
+    >>> holdout([1.0], [[2.0], [-3.0]] * 200, [1, -1] * 200)
+    hold-out: error rate ≤ 0.008 (m = 400, δ = 0.05)
+    """
+    coef, X, y = checked(coef, X, y)
+    return _binomial("hold-out", coef, X, y, -math.log(checks.delta(delta)), delta)
+
+
+def checked(
+    coef: ArrayLike, X: ArrayLike | Data, y: ArrayLike, name: str = "coef"
+) -> tuple[Array, Data, Array]:
+    """Check a vector of weights and the sample that it is to be judged on."""
+    labels.check_aligned(X=X, y=y)
+    rows, signs = checks.sample_or_sparse(X, y)
+    return checks.vector(coef, rows.shape[1], name), rows, signs
+
+
+def unit_rows(X: Data) -> Data:
+    """Scale each row to length 1, with no overflow. A zero row stays zero."""
+    tiny = np.finfo(float).tiny
+    largest = np.ravel(matrices.dense(abs(X).max(axis=1)))
+    X = matrices.scale_rows(X, 1 / np.maximum(largest, tiny))
+    lengths = np.sqrt(matrices.squared_sums(X, axis=1))
+    return matrices.scale_rows(X, 1 / np.maximum(lengths, tiny))
+
+
+def gaussian_bound(
+    name: str,
+    coef: Array,
+    X: Data,
+    y: Array,
+    delta: float,
+    scales: ArrayLike = SCALES,
+    thresholds: ArrayLike = THRESHOLDS,
+    variances: ArrayLike = VARIANCES,
+    centres: Array | None = None,
+    extra_cost: float = 0.0,
+) -> Certificate:
+    """Minimise (9.9) over the grids. Each row of ``centres`` is a prior's mean."""
+    scales, variances = _grid(scales, "scales"), _grid(variances, "variances")
+    thresholds = _grid(thresholds, "thresholds", allow_zero=True)
+    m, direction = len(y), unit(coef)
+    if centres is None:
+        centres = np.zeros((1, len(coef)))
+
+    choices = len(thresholds) * len(variances) * len(centres)
+    divergences = np.array(
+        [_least_divergence(t * direction, centres, variances) for t in scales]
+    )
+    g = np.where((X != 0).sum(axis=1), _margins(coef, X, y), -np.inf)
+    losses = _posterior_losses(g, thresholds, scales)
+    values = pac_bayes_bound(
+        losses, divergences + extra_cost, thresholds[:, None], m, choices, delta
+    )
+
+    i, j = np.unravel_index(values.argmin(), values.shape)
+    overhead = math.log(choices * moment_constant(m)) - math.log(delta)
+    details = {
+        "threshold": float(thresholds[i]),
+        "scale": float(scales[j]),
+        "divergence": float(divergences[j]),
+        "cost": float(divergences[j] + extra_cost + overhead),
+    }
+    value, loss = float(values[i, j]), float(losses[i, j])
+    return Certificate(name, value, loss, m, delta, details, constant_error(y))
+
+
+def _least_divergence(mean: Array, centres: Array, variances: Array) -> float:
+    """Return the least divergence of N(mean, I) from a prior N(centre, variance I)."""
+    nearest = centres[((centres - mean) ** 2).sum(axis=1).argmin()]
+    return max(float(gaussian_divergence(mean, nearest, variances).min()), 0.0)
+
+
+def _posterior_losses(g: Array, thresholds: Array, scales: Array) -> Array:
+    """Return the mean of Φ(θ - t g), with a row for each θ and a column for each t.
+
+    To save time, a large sample is sorted into blocks, and each margin is lowered to
+    the least in its block. That can only raise the loss, by less than 1/2048.
+    """
+    m = len(g)
+    starts = np.arange(0, m, math.ceil(m / MOST_BLOCKS))
+    lowest, sizes = np.sort(g)[starts], np.diff(starts, append=m)
+    losses = [posterior_loss(lowest, scales, theta, sizes) for theta in thresholds]
+    return np.minimum(losses, 1.0)
+
+
+def _binomial(
+    name: str, coef: Array, X: Data, y: Array, cost: float, delta: float
+) -> Certificate:
+    """Apply the binomial bound to a classifier whose share of δ is exp(-cost)."""
+    k, m = int(np.sum(_margins(coef, X, y) <= 0)), len(y)
+    value = binomial_bound(k, m, cost)
+    return Certificate(name, value, k / m, m, delta, {"cost": cost}, constant_error(y))
+
+
+def _margins(coef: Array, X: Data, y: Array) -> Array:
+    """Return the cosines between ``coef`` and each y x, rounded down.
+
+    A zero row, or a zero ``coef``, gets a margin just below 0: it is an error.
+    """
+    return y * (unit_rows(X) @ unit(coef)) - ROUNDING
+
+
+def _grid(values: ArrayLike, name: str, *, allow_zero: bool = False) -> Array:
+    """Check a list of settings, which must be positive."""
+    array = np.atleast_1d(checks.finite_array(values, name))
+    in_range = array >= 0 if allow_zero else array > 0
+    if array.ndim != 1 or array.size == 0 or not in_range.all():
+        kind = "numbers that are 0 or more" if allow_zero else "positive numbers"
+        raise ValueError(f"{name} must be a non-empty list of {kind}; got {values!r}.")
+    return array
