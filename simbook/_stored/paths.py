@@ -8,6 +8,7 @@ from types import ModuleType
 
 # Each row is for one class, of a module that no longer exists.
 MOVED = {
+    "simbook.certificates._certificate.Certificate": "simbook.results.Certificate",
     "simbook.certification._encoding.CategoryColumn": "simbook._stored.first_cells.CategoryColumn",
     "simbook.certification._encoding.Encoder": "simbook.certification.ladder._model.Encoder",
     "simbook.certification._encoding.NumberColumn": "simbook._stored.first_cells.NumberColumn",
@@ -19,6 +20,10 @@ MOVED = {
     "simbook.certification._report.Report": "simbook.certification.ladder._report.Report",
     "simbook.certification._sphere.Encoder": "simbook.certification.ladder._model.Encoder",
     "simbook.certification._summary.Summary": "simbook.certification.summary.Summary",
+    "simbook.support.losses.Loss": "simbook.bounds.Loss",
+    "simbook.support.results.Bound": "simbook.results.Bound",
+    "simbook.support.results.UniformBound": "simbook.results.Bound",
+    "simbook.support.suprema.NotABound": "simbook.rademacher.NotABound",
 }
 OLD_MODULES = {path.rpartition(".")[0] for path in MOVED}
 

@@ -1,6 +1,7 @@
 """Checks on input. Each returns its argument in a standard form, or says why not."""
 
 import math
+import warnings
 from numbers import Integral, Real
 from typing import Any
 
@@ -195,5 +196,11 @@ def delta(value: float) -> float:
         raise ValueError(
             f"delta must lie strictly between 0 and 1; got {value!r}. It is the chance "
             "that the bound fails: use 0.05 for 95% confidence."
+        )
+    if value > 0.5:
+        warnings.warn(
+            f"delta={value:g} lets the bound fail more often than it holds. It is the "
+            "chance of failure, not the confidence: use 0.05 for 95% confidence.",
+            stacklevel=3,
         )
     return float(value)
