@@ -1,11 +1,22 @@
 """Settings for every test, notebooks included."""
 
 import os
+import sys
 
 import pytest
 
 # A progress bar would differ from a notebook's stored output.
 os.environ["TQDM_DISABLE"] = "1"
+# Run All skips the solutions, and nbval must not.
+os.environ["SIMBOOK_RUN_SOLUTIONS"] = "1"
+
+
+@pytest.fixture(autouse=True)
+def close_figures():
+    """The examples in docstrings leave theirs open, as a reader's would be."""
+    yield
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.close("all")
 
 
 @pytest.hookimpl(tryfirst=True)

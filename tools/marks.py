@@ -1,23 +1,20 @@
-"""Mark a chapter's cells, so that JupyterLab can link to them and style them.
+"""Mark a page as JupyterLab opens it, so that it can be linked to and styled.
 
 The site finds theorems and equations by reading the text, and JupyterLab cannot. So an
 invisible line goes before each, with the anchor that the site gives it and a class for
-``tools/jupyter/custom.css``. ``conventions.unmarked`` takes the marks out again.
+``tools/jupyter/custom.css``. Saving takes the marks out, so the files stay plain.
 """
 
 import re
+from collections.abc import Callable
+from typing import Any
 
-from nbformat import NotebookNode
+from ipykernel.ipkernel import IPythonKernel
+from jupyter_server.services.contents.largefilemanager import AsyncLargeFileManager
 
-from book._ext.conventions import (
-    EQUATION_TAG,
-    SOLUTION_CODE,
-    STATEMENTS,
-    opening,
-    slug,
-    unmarked,
-)
+from book._ext.conventions import EQUATION_TAG, STATEMENTS, opening, slug
 
+MARK = re.compile(r'^ *<(div|h6) class="mark[-" ].*</\1>\n{0,2}', re.M)
 FLAT = "height:0;margin:0;overflow:hidden"
 
 # Code is matched only to be passed over, since a comment looks like a heading.
@@ -61,13 +58,36 @@ def marked_prose(source: str) -> str:
     )
 
 
-def add_marks(notebook: NotebookNode) -> None:
-    """Mark every cell afresh. A problem set has no links into it, and stays plain."""
-    if any("nbgrader" in cell.metadata for cell in notebook.cells):
-        return
-    for cell in notebook.cells:
-        cell.source = unmarked(cell.source)
-        if cell.cell_type == "markdown":
-            cell.source = marked_prose(cell.source)
-        elif "solution" in cell.metadata.get("tags", []):
-            cell.source = SOLUTION_CODE + cell.source  # a fold shows its first line
+def plain_prose(source: str) -> str:
+    return MARK.sub("", source)
+
+
+def rewrite_prose(model: dict[str, Any], change: Callable[[str], str]) -> None:
+    """Change the Markdown in what the server sends or receives, if it holds any."""
+    if model.get("type") == "notebook" and model.get("content"):
+        for cell in model["content"]["cells"]:
+            if cell["cell_type"] == "markdown":
+                cell["source"] = change("".join(cell["source"]))
+    elif model.get("format") == "text" and model["path"].endswith(".md"):
+        model["content"] = change(model["content"])
+
+
+class MarkingContentsManager(AsyncLargeFileManager):
+    """Jupyter's access to files, with marks on the pages of ``book/``."""
+
+    async def get(self, path: str, *args: Any, **options: Any) -> dict[str, Any]:
+        model = await super().get(path, *args, **options)
+        if model["path"].startswith("book/"):
+            rewrite_prose(model, marked_prose)
+        if model["type"] == "notebook" and model["content"]:
+            # JupyterLab copies this from the kernel, and calls any difference an edit.
+            metadata = model["content"]["metadata"]
+            if metadata.get("language_info", {}).get("name") == "python":
+                metadata["language_info"] = IPythonKernel.language_info
+        return model
+
+    async def save(self, model: dict[str, Any], path: str = "") -> dict[str, Any]:
+        model = model | {"path": path}
+        if "chunk" not in model:
+            rewrite_prose(model, plain_prose)
+        return await super().save(model, path)

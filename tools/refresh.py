@@ -19,14 +19,17 @@ from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 
 from book._ext.conventions import unmarked
+from simbook.display.solutions import FIRST_CELL, NEXT_CELL
 from tools.contents import notebooks
 
 KERNEL_ENVIRONMENT = {
+    "SIMBOOK_RUN_SOLUTIONS": "1",
     "TQDM_DISABLE": "1",
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
     "PYTHONHASHSEED": "0",
 }
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 METADATA = {
     "kernelspec": {
         "display_name": "Python 3 (ipykernel)",
@@ -45,6 +48,7 @@ def execute(notebook: NotebookNode) -> None:
             kernel_name="python3",
             timeout=600,
             record_timing=False,
+            store_widget_state=False,
             coalesce_streams=True,
             extra_arguments=["--log-level=ERROR"],
         )
@@ -53,17 +57,33 @@ def execute(notebook: NotebookNode) -> None:
 
 def normalise(notebook: NotebookNode) -> None:
     """Remove all that differs between two runs or two editors."""
-    for cell in notebook.cells:
-        cell.source = unmarked(cell.source)
     notebook.metadata = nbformat.from_dict(METADATA)
     notebook.nbformat_minor = 5
     notebook.cells = [cell for cell in notebook.cells if cell.source.strip()]
+    label_solutions(notebook)
     seen: Counter[str] = Counter()
     for cell in notebook.cells:
         seen[cell.source] += 1
         fingerprint = f"{seen[cell.source]} {cell.source}".encode()
         cell.id = hashlib.sha256(fingerprint).hexdigest()[:8]
         cell.metadata = cell_metadata(cell)
+        if cell.cell_type == "code":
+            cell.outputs = [
+                output
+                for output in cell.outputs
+                if WIDGET_VIEW not in output.get("data", {})
+            ]
+
+
+def label_solutions(notebook: NotebookNode) -> None:
+    """Open solution code with the line that Run All skips it by, and a fold shows."""
+    line = FIRST_CELL
+    for cell in notebook.cells:
+        cell.source = unmarked(cell.source)
+        if cell.cell_type == "code" and "solution" in cell.metadata.get("tags", []):
+            cell.source, line = line + cell.source, NEXT_CELL
+        else:
+            line = FIRST_CELL
 
 
 def cell_metadata(cell: NotebookNode) -> NotebookNode:

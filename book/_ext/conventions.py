@@ -16,9 +16,8 @@ UNNUMBERED_OPENING = re.compile(rf"\*\*(?i:({'|'.join(UNNUMBERED)}))[ .,]")
 SOLUTION_OPENING = re.compile(r"<details>\s*<summary>Solution</summary>")
 EQUATION_TAG = re.compile(r"\\tag\{([^{}]+)\}")
 
-# What tools/marks.py adds to a cell for JupyterLab. The site has no use for either.
-MARK = re.compile(r'^ *<(div|h6) class="mark.*</\1>\n\n', re.M)
-SOLUTION_CODE = "# Solution code (click to unfold)\n"
+# The line by which simbook knows a cell of solution code. The site has no use for it.
+SOLUTION_LINE = re.compile(r"\A# Solution code.*\(click to unfold\)\n")
 
 
 @dataclass(frozen=True)
@@ -30,13 +29,13 @@ class Opening:
 
 
 def unmarked(source: str) -> str:
-    """A cell as its author wrote it, without what was added for JupyterLab."""
-    return MARK.sub("", source).removeprefix(SOLUTION_CODE)
+    """A cell as its author wrote it, without the line that tools.refresh adds."""
+    return SOLUTION_LINE.sub("", source)
 
 
 def opening(source: str) -> Opening | None:
     """Read the start of a cell. Ordinary prose gives None."""
-    source = unmarked(source).lstrip()
+    source = source.lstrip()
     if match := NUMBERED_OPENING.match(source):
         return Opening(match[1].lower(), match[2])
     if match := UNNUMBERED_OPENING.match(source):

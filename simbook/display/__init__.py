@@ -1,1 +1,1 @@
-"""What a notebook shows: pictures, sliders, source listings and settings."""
+"""What a notebook shows: pictures, sliders, listings, settings and solutions."""

@@ -2,44 +2,89 @@
 
 import base64
 import io
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import matplotlib.pyplot as plt
+from IPython import get_ipython
 from matplotlib.figure import Figure
 from PIL import Image, ImageChops
 
 PAGE_PIXELS_PER_INCH = 108
 
 # A slider stores a dozen frames, so each gets fewer dots and colours than a still.
-DOTS_PER_INCH = {"png": 192, "webp": 144}
+DOTS_PER_INCH = {"png": 192, "webp": 144, "live": 144}
 PALETTE_SIZE = {"png": 256, "webp": 96}
+VECTOR_FORMATS = {"image/svg+xml": "svg", "application/pdf": "pdf"}
+
+#: A still, a stored frame, or a frame that is shown once and so must only be quick.
+Kind = Literal["png", "webp", "live"]
 
 
 @dataclass(frozen=True)
 class Picture:
-    """An encoded image, and the width in CSS pixels at which to show it."""
+    """An encoded image, and the width in CSS pixels at which to show it.
+
+    ``vectors`` holds it as SVG or PDF too, by MIME type, if Jupyter is set to those.
+    """
 
     data: bytes
     width: int
+    vectors: dict[str, Any]
 
     @property
     def base64(self) -> str:
         return base64.b64encode(self.data).decode("ascii")
 
+    def address(self, mime: str) -> str:
+        """A link that holds one of the vector forms."""
+        content = self.vectors[mime]
+        raw = content.encode() if isinstance(content, str) else content
+        return f"data:{mime};base64,{base64.b64encode(raw).decode('ascii')}"
 
-def take_picture(fig: Figure, kind: Literal["png", "webp"]) -> Picture:
-    """Draw the figure on white, reduce it to a palette, and close it."""
+
+def take_picture(fig: Figure, kind: Kind) -> Picture:
+    """Draw the figure on white, encode it, and close it."""
     drawn, encoded = io.BytesIO(), io.BytesIO()
     fig.savefig(drawn, format="tiff", dpi=DOTS_PER_INCH[kind], facecolor="white")
+    vectors = vector_forms(fig)
     plt.close(fig)
     image = Image.open(drawn).convert("RGB")
     if kind == "png":  # the frames of a slider must all keep one size
         image = trim_height(image)
-    image = reduce_colours(image, PALETTE_SIZE[kind])
-    image.save(encoded, format=kind, optimize=True, lossless=True)
+    if kind == "live":
+        image.save(encoded, format="png", compress_level=1)
+    else:
+        image = reduce_colours(image, PALETTE_SIZE[kind])
+        image.save(encoded, format=kind, optimize=True, lossless=True)
     width = round(fig.get_figwidth() * PAGE_PIXELS_PER_INCH)
-    return Picture(encoded.getvalue(), width)
+    return Picture(encoded.getvalue(), width, vectors)
+
+
+def vector_forms(fig: Figure) -> dict[str, Any]:
+    """Whichever of SVG and PDF ``InlineBackend.figure_formats`` asks for."""
+    if (shell := get_ipython()) is None:
+        return {}
+    return shell.display_formatter.format(fig, include=list(VECTOR_FORMATS))[0]
+
+
+def draw_frame(
+    draw: Callable[..., Figure], value: Any, choices: dict[str, Any], kind: Kind
+) -> Picture:
+    """Take the picture that ``draw`` makes. Even if it fails, leave no figure open."""
+    already_open = set(plt.get_fignums())
+    try:
+        fig = draw(value, **choices)
+        if not isinstance(fig, Figure):
+            raise ValueError(
+                f"draw({value!r}) returned {type(fig).__name__}, not a Figure. "
+                "End the function with `return fig`."
+            )
+        return take_picture(fig, kind)
+    finally:
+        for number in set(plt.get_fignums()) - already_open:
+            plt.close(number)
 
 
 def trim_height(image: Image.Image, margin: int = 10) -> Image.Image:

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from numbers import Integral, Real
 from typing import Any, TypeVar
 
+from IPython.display import display
+
 Value = TypeVar("Value")
 
 
@@ -11,6 +13,9 @@ class SettingError(ValueError):
     """A value outside its safe range. A notebook shows just the sentence."""
 
     def _render_traceback_(self) -> list[str]:
+        # Run All has scrolled to the foot of the page, far from the settings.
+        scroll = "setTimeout(() => element.scrollIntoView({block: 'center'}), 300)"
+        display({"application/javascript": scroll}, raw=True)
         return [str(self)]
 
 
@@ -37,9 +42,15 @@ def setting(
     described : any, optional
         The value that the page's text describes. Any other gets a printed reminder.
 
+    Returns
+    -------
+    value : any
+        The value that was given.
+
     Examples
     --------
-    >>> setting("m", 20, between=(8, 30))
+    >>> import simbook as sb
+    >>> sb.setting("m", 20, between=(8, 30))
     20
     """
     if among is not None and between is None:

@@ -31,6 +31,11 @@ def source(*functions: Callable[..., Any]) -> None:
     A public function checks its input and then calls a short one that is only the
     formula. Such a formula is shown too, beneath its caller.
 
+    Parameters
+    ----------
+    *functions : callable
+        The functions or methods themselves, not the results of calling them.
+
     Examples
     --------
     >>> import simbook as sb

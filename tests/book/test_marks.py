@@ -1,32 +1,27 @@
-"""Every link in the book has a target in JupyterLab, and the site sees no mark."""
+"""Every link in the book has a target in JupyterLab, and no file holds a mark."""
 
+import asyncio
 import re
 from functools import cache
 
 import nbformat
 import pytest
-from conventions import unmarked
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from nbformat.sign import NotebookNotary
+from nbformat.v4 import new_markdown_cell, new_notebook
 
 from tools.contents import written_pages
-from tools.marks import add_marks, heading_anchor
+from tools.marks import (
+    MarkingContentsManager,
+    heading_anchor,
+    marked_prose,
+    plain_prose,
+)
 
-CHAPTERS = [path for path in written_pages() if path.suffix == ".ipynb"]
 SOURCES = [
     "# 4. Title\n\n```python\n## a comment\n```\n\nSo.\n\n## What's left?",
     "**Lemma A.2 (Two).** Both\n$$\na \\tag{3} \\\\ b \\tag{4.1'}\n$$\n\n$$\nc\n$$",
     "**Proof.**\n\n1. First,\n\n   $$\n   d \\tag{5}\n   $$",
 ]
-
-
-def marked(*cells):
-    notebook = new_notebook(cells=list(cells))
-    add_marks(notebook)
-    return notebook
-
-
-def sources(notebook):
-    return [cell.source for cell in notebook.cells]
 
 
 def anchors_in(text):
@@ -37,7 +32,7 @@ def anchors_in(text):
 
 
 def test_each_target_gets_the_anchor_that_the_site_gives_it():
-    title, lemma, proof = sources(marked(*map(new_markdown_cell, SOURCES)))
+    title, lemma, proof = map(marked_prose, SOURCES)
     assert re.findall(r">(.+)</h6>\n\n(.*)", title) == [
         ("whats-left", "## What's left?")
     ]
@@ -48,51 +43,45 @@ def test_each_target_gets_the_anchor_that_the_site_gives_it():
     assert heading_anchor("The $L^1$ norm, by hand") == "the--norm-by-hand"
 
 
-def test_marks_come_off_exactly_and_do_not_pile_up():
-    solution = new_code_cell("n = 299", metadata={"tags": ["solution"]})
-    notebook = marked(*map(new_markdown_cell, SOURCES), solution)
-    once = sources(notebook)
-    assert "299" not in once[-1].splitlines()[0]
-    assert [unmarked(source) for source in once] == [*SOURCES, "n = 299"]
-    add_marks(notebook)
-    assert sources(notebook) == once
-
-
-def test_a_renumbered_statement_loses_its_old_anchor():
-    (cell,) = marked(new_markdown_cell("**Lemma 4.1.** So.")).cells
-    cell.source = cell.source.replace("4.1", "4.2")
-    assert anchors_in(marked(cell).cells[0].source) == ["lemma-4-2"]
-
-
-def test_a_problem_set_is_left_alone():
-    cell = new_markdown_cell("**Problem 1.1.** So.", metadata={"nbgrader": {}})
-    assert sources(marked(cell)) == ["**Problem 1.1.** So."]
-
-
-@pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
-def test_marks_are_up_to_date(path):
-    notebook = nbformat.read(path, as_version=4)
-    stored = sources(notebook)
-    add_marks(notebook)
-    if sources(notebook) != stored:
-        pytest.fail(f"Run: python -m tools.refresh --no-run book/{path.name}")
+@pytest.mark.parametrize(("folder", "marks"), [("book", 5), ("handouts", 0)])
+def test_a_chapter_opens_with_marks_and_is_saved_without(tmp_path, folder, marks):
+    path = tmp_path / folder / "page.ipynb"
+    path.parent.mkdir()
+    nbformat.write(new_notebook(cells=[*map(new_markdown_cell, SOURCES)]), path)
+    before = path.read_bytes()
+    manager = MarkingContentsManager(root_dir=str(tmp_path))
+    manager.notary = NotebookNotary(db_file=":memory:", secret=b"test")
+    model = asyncio.run(manager.get(f"{folder}/page.ipynb"))
+    assert str(model["content"]).count("<h6") == marks
+    asyncio.run(manager.save(model, model["path"]))
+    assert path.read_bytes() == before
 
 
 @cache
 def prose_of(path):
     if path.suffix == ".md":
-        return path.read_text(encoding="utf-8")
+        return [path.read_text(encoding="utf-8")]
     cells = nbformat.read(path, as_version=4).cells
-    return "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+    return [cell.source for cell in cells if cell.cell_type == "markdown"]
+
+
+@cache
+def targets_in(path):
+    return anchors_in("\n".join(map(marked_prose, prose_of(path))))
+
+
+@pytest.mark.parametrize("path", written_pages(), ids=lambda path: path.stem)
+def test_the_file_is_plain_and_marks_come_off_exactly(path):
+    for source in prose_of(path):
+        assert plain_prose(marked_prose(source)) == source
 
 
 @pytest.mark.parametrize("path", written_pages(), ids=lambda path: path.stem)
 def test_links_have_targets(path):
-    """A heading of a Markdown page needs ``<a id="its-anchor"></a>`` to be one."""
-    links = re.findall(r"\]\(([\w./-]*)#([^)\s]+)\)", prose_of(path))
+    links = re.findall(r"\]\(([\w./-]*)#([^)\s]+)\)", "\n".join(prose_of(path)))
     lost = [
         f"{page}#{anchor}"
         for page, anchor in links
-        if anchor not in anchors_in(prose_of(path.parent / (page or path.name)))
+        if anchor not in targets_in(path.parent / (page or path.name))
     ]
     assert lost == []

@@ -1,12 +1,14 @@
 """tools.refresh stores the same bytes each time, and never a failed run."""
 
+import base64
+
 import nbformat
 import notebook_rules as rules
 import pytest
 from nbclient.exceptions import CellExecutionError
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
-from tools.refresh import normalise, refresh
+from tools.refresh import execute, normalise, refresh
 
 SLIDER = """
 import simbook as sb
@@ -37,7 +39,7 @@ def test_two_runs_give_the_same_bytes(tmp_path):
     assert not list(rules.metadata_is_minimal(notebook))
 
 
-def test_without_a_run_the_outputs_stay_and_the_marks_are_added(tmp_path):
+def test_without_a_run_the_outputs_stay_and_a_solution_is_labelled(tmp_path):
     output = new_output("stream", name="stdout", text="stored")
     cell = new_code_cell("1 / 0", outputs=[output], metadata={"tags": ["solution"]})
     nbformat.write(new_notebook(cells=[cell]), tmp_path / "a.ipynb")
@@ -65,3 +67,14 @@ def test_tags_decide_what_jupyterlab_folds():
     assert solution.metadata.jupyter == {"source_hidden": True, "outputs_hidden": True}
     assert plain.metadata == {}
     assert len({cell.id for cell in notebook.cells}) == 3
+
+
+def test_figures_come_as_svg_and_pdf_on_request():
+    setting = "%config InlineBackend.figure_formats = ['svg', 'pdf']"
+    still = "sb.plots.show(sb.plots.subplots()[0], alt='Empty axes.')"
+    notebook = new_notebook(cells=[*map(new_code_cell, [setting, SLIDER, still])])
+    execute(notebook)
+    for cell in notebook.cells[1:]:
+        data = cell.outputs[-1].data
+        assert "<svg" in data["image/svg+xml"]
+        assert base64.b64decode(data["application/pdf"]).startswith(b"%PDF")

@@ -5,9 +5,11 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 from PIL import Image
+from scipy import sparse
 
 from simbook import NORMS, plots
 from simbook.display.pictures import PALETTE_SIZE, reduce_colours
+from simbook.support.matrices import Factored
 
 X = np.array([[0.0, 1.0], [2.0, 3.0], [4.0, -1.0]])
 
@@ -57,6 +59,49 @@ def test_boundary_and_margins_lie_on_their_levels(ax, coef):
     assert ax.axis() == limits
 
 
+@pytest.mark.parametrize("scales", [("log", "log"), ("log", "linear")])
+def test_boundary_is_the_true_curve_on_log_axes(ax, scales):
+    ax.set(xscale=scales[0], yscale=scales[1], xlim=(0.01, 100), ylim=(0.01, 100))
+    (line,) = plots.boundary(ax, [1, 2], -10).lines
+    points = line.get_xydata()
+    np.testing.assert_allclose(points @ [1, 2], 10)
+    in_view = points[(points >= 0.01).all(axis=1)]
+    steps = np.diff((ax.transData - ax.transAxes).transform(in_view), axis=0)
+    assert np.abs(steps).max() < 0.01
+    np.testing.assert_allclose(in_view.min(axis=0), 0.01, atol=0.001)
+    assert ax.axis() == (0.01, 100, 0.01, 100)
+
+
+def tick_texts(axis):
+    return [label.get_text() for label in axis.get_ticklabels()]
+
+
+@pytest.mark.parametrize("form", [sparse.coo_matrix, sparse.csr_array, np.asarray])
+def test_three_entries_among_a_million_can_be_seen(ax, form):
+    A = np.zeros((1000, 1000))
+    A[[4, 700, 999], [700, 4, 999]] = 1, 1, -2
+    (image,) = plots.matrix(ax, form(A)).images
+    assert image.get_array().tolist() == [[0, 1, 0], [1, 0, 0], [0, 0, -2]]
+    assert tick_texts(ax.xaxis) == ["5", "701", "1000"]
+    assert ax.get_ylabel() == "3 of 1,000 rows"
+
+
+@pytest.mark.parametrize("form", [sparse.csr_array, np.asarray])
+def test_a_huge_factored_matrix_shows_its_longest_rows_by_name(ax, form):
+    column = np.arange(100_000.0)
+    A = Factored(form(column[:, None]), np.array([[-2.0]]))
+    (image,) = plots.matrix(ax, A, names=[f"f{k}" for k in range(100_000)]).images
+    expected = -2 * np.outer(column[-25:], column[-25:])
+    np.testing.assert_allclose(image.get_array(), expected)
+    assert tick_texts(ax.yaxis) == [f"f{k}" for k in range(99_975, 100_000)]
+
+
+def test_names_stay_text(ax):
+    names = np.array(["$ in_$", "age"])
+    plots.matrix(ax, np.eye(2), names=names).figure.canvas.draw()
+    assert tick_texts(ax.xaxis) == tick_texts(ax.yaxis) == list(names)
+
+
 def test_zero_classifier_has_no_boundary(ax):
     assert len(plots.boundary(ax, [0, 0]).lines) == 0
 
@@ -101,6 +146,7 @@ def test_blank_bands_are_cut_off(ax, shown):
         (lambda ax: plots.boundary(ax, [1, 2, 3]), "two finite numbers"),
         (lambda ax: plots.matrix(ax, [1, 2]), "matrix"),
         (lambda ax: plots.matrix(ax, [[np.nan]]), "finite"),
+        (lambda ax: plots.matrix(ax, X, names=["a"]), "each of the 2 columns"),
         (lambda ax: plots.matrix(ax, X, limit=0), "limit must be positive"),
         (lambda ax: plots.show(ax.figure, alt=" "), "alt must be a sentence"),
     ],
