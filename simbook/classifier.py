@@ -10,37 +10,46 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, check_X_y, validate_data
 
 from simbook import bounds, rademacher
-from simbook.domains import Box, Domain, WithConstant, as_domain
+from simbook._stored import states
+from simbook.domains import Ball, Box, Domain, WithConstant, as_domain
 from simbook.norms import L1, L21, Norm, get_norm
-from simbook.similarity import empirical_error, lambda_max, similarity_score
-from simbook.solvers import learn_similarity, tuning
-from simbook.solvers.stage_one import TOL, warn_of_gap
-from simbook.solvers.stage_two import solve_checked
-from simbook.support import checks, limits, matrices
+from simbook.similarity import (
+    dual_of_pair,
+    empirical_error,
+    hinge_loss,
+    similarity_score,
+)
+from simbook.solvers import tuning, two_stages
+from simbook.solvers.stage_one import TOL, nonzero_signed_mean, warn_of_gap
+from simbook.support import checks, labels, limits, matrices
 from simbook.support.checks import Array, Data
-from simbook.support.labels import check_known_labels, two_classes
 
 _MANY_CLASSES = "Wrap this estimator in sklearn.multiclass.OneVsRestClassifier."
-_AUTO_SHARE = 0.01
 
 
 class SimilarityClassifier(ClassifierMixin, BaseEstimator):
-    """Learn a similarity by (2), then a linear classifier on it by (6).
+    """Learn a similarity between rows, then a linear classifier built on it.
 
-    The penalty treats all features alike, so put them on one scale first. ``X`` may be
-    a ``scipy.sparse`` matrix, and may have up to a million features.
+    These are the paper's two stages, :book:`(2) <02a-formulation#equation-2>` and
+    :book:`(6) <02a-formulation#equation-6>`. The penalty treats all features alike, so
+    put them on one scale first. ``X`` may be a ``scipy.sparse`` matrix, and may have up
+    to a million features.
 
     Parameters
     ----------
-    norm : str or Norm
-        "l1", "frobenius", "l21", "trace", or a norm of your own.
-    lam : float, "auto" or "cv"
-        The weight of the penalty. "auto" is 0.01 times ``lambda_max``. "cv" lowers it
-        from 0.3 to 0.0001 times ``lambda_max`` in eight steps, and stops before the
-        hinge loss of stage one rises in five-fold cross-validation.
-    margin : float
-        The paper's r.
-    fit_intercept : bool
+    norm : str or Norm, default "frobenius"
+        How the size of the learnt matrix is measured. "l1" and "l21" use few features,
+        while "frobenius" and "trace" use them all. It may also be a norm of your own.
+    lam : float, "auto" or "cv", default "auto"
+        The weight of the penalty on that size: the larger, the simpler the classifier.
+        "auto" is a hundredth of the weight at which the features begin to be worth
+        their price. "cv" tries eight to sixteen weights, and keeps the best in
+        five-fold cross-validation; it costs some forty fits.
+        :book:`Chapter 8 <08d-paths#choosing-lambda>` gives both rules.
+    margin : float, default 1
+        By how much a row should be more similar, on average, to its own class than to
+        the other. The predictions depend only on ``lam * margin``, so leave it at 1.
+    fit_intercept : bool, default True
         Whether to add a last feature that is always 1. It is penalised like the rest.
 
     Attributes
@@ -57,14 +66,19 @@ class SimilarityClassifier(ClassifierMixin, BaseEstimator):
     alpha_ : array of shape (m,)
         The weights of the training examples, mostly zero.
     landmarks_ : array of shape (k, d)
-        The training rows whose weight is not zero, in their original order.
+        The training rows whose weight is not zero, in their original order. No other
+        row is kept.
     lam_ : float
         The weight of the penalty that was used.
+    cv_lams_, cv_losses_ : arrays of shape (n,)
+        The weights that "cv" tried, largest first, and for each the mean loss on the
+        rows left out: the hinge, capped at 2. They are empty for any other ``lam``.
 
     Examples
     --------
+    >>> import simbook as sb
     >>> X, y = [[-2.0], [-1.0], [1.0], [3.0]], ["no", "no", "yes", "yes"]
-    >>> SimilarityClassifier().fit(X, y).predict([[-1.5], [2.0]]).tolist()
+    >>> sb.SimilarityClassifier().fit(X, y).predict([[-1.5], [2.0]]).tolist()
     ['no', 'yes']
     """
 
@@ -81,53 +95,94 @@ class SimilarityClassifier(ClassifierMixin, BaseEstimator):
         self.fit_intercept = fit_intercept
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Learn from the rows of ``X`` and their labels ``y``, of two classes.
+        """Learn from labelled rows. If this fails, an earlier fit is left as it was.
 
-        If this fails, an earlier fit is left as it was.
+        Parameters
+        ----------
+        X : array, sparse array or data frame of shape (m, d)
+            One row of numbers for each example.
+        y : array of shape (m,)
+            The labels, of two classes.
+
+        Returns
+        -------
+        self
         """
         rows, classes, signs = self._checked_sample(X, y)
+        norm, margin = get_norm(self.norm), checks.positive(self.margin, "margin")
         inputs = matrices.with_constant(rows) if self.fit_intercept else rows
-        margin = checks.positive(self.margin, "margin")
-        lam = self._choose_lam(inputs, signs, margin)
+        mu = nonzero_signed_mean(inputs, signs)
+        lam, lams, losses = self._choose_lam(inputs, signs, mu, norm, margin)
 
-        fit = learn_similarity(inputs, signs, norm=self.norm, lam=lam, margin=margin)
-        # This is learn_separator, without checking the matrix a second time.
-        separator = solve_checked(inputs, signs, fit.A, margin, "auto", TOL)
-        warn_of_gap("Stage two", separator.gap, TOL)
-        if matrices.features_used(fit.A).size:
-            advice = tuning.bad_scaling(inputs, signs, separator.coef)
-        else:
-            advice = tuning.zero_matrix(inputs, signs, self.norm, lam, margin)
-        if advice:
+        fit = two_stages(inputs, signs, norm, lam, margin=margin, mu=mu)
+        warn_of_gap("Stage one", fit.similarity.gap, TOL * fit.similarity.objective)
+        warn_of_gap("Stage two", fit.separator.gap, TOL)
+        if advice := self._advice(inputs, signs, mu, fit.coef, lam * margin):
             warnings.warn(advice, stacklevel=2)
 
-        validate_data(self, X, skip_check_array=True)  # records the columns' names
-        d = rows.shape[1]
-        self.classes_, self.lam_, self.A_ = classes, lam, fit.A
-        self.alpha_, self.landmarks_ = separator.alpha, rows[separator.alpha != 0]
-        self.coef_ = separator.coef[None, :d]
-        self.intercept_ = separator.coef[d:] if self.fit_intercept else np.zeros(1)
+        validate_data(self, X, skip_check_array=True)  # records names that are text
+        self._columns = list(getattr(X, "columns", []))
+        d, alpha = rows.shape[1], fit.separator.alpha
+        self.classes_, self.A_ = classes, fit.A
+        self.lam_, self.cv_lams_, self.cv_losses_ = lam, lams, losses
+        self.alpha_, self.landmarks_ = alpha, rows[alpha != 0]
+        self.coef_ = fit.coef[None, :d]
+        self.intercept_ = fit.coef[d:] if self.fit_intercept else np.zeros(1)
         # What bound() needs, kept apart from parameters that may be set again.
         self._settings = self.get_params()
-        self._empirical_error = empirical_error(fit.A, inputs, signs, margin)
-        self._training_loss = separator.objective
-        self._extreme_rows = rows[[matrices.squared_sums(rows, axis=1).argmax()]]
+        self._empirical_error = hinge_loss(fit.A @ mu / margin, inputs, signs)
+        self._training_loss = fit.separator.objective
+        self._longest = np.sqrt(matrices.squared_sums(rows, axis=1).max())
         self._ranges = matrices.column_ranges(rows)
         return self
 
     def decision_function(self, X: ArrayLike) -> Array:
-        """Return f(x) for each row: positive where ``classes_[1]`` is predicted."""
+        """Score each row: positive where ``classes_[1]`` is predicted.
+
+        Parameters
+        ----------
+        X : array, sparse array or data frame of shape (n, d)
+            Rows with the columns of the training rows.
+
+        Returns
+        -------
+        array of shape (n,)
+        """
         return self._checked_rows(X) @ self.coef_[0] + self.intercept_[0]
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
-        """Return the predicted label of each row."""
+        """Predict the label of each row.
+
+        Parameters
+        ----------
+        X : array, sparse array or data frame of shape (n, d)
+            Rows with the columns of the training rows.
+
+        Returns
+        -------
+        array of shape (n,)
+        """
         positive = self.decision_function(X) > 0
         return self.classes_[positive.astype(int)]
 
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: Any = None) -> float:
-        """Return the share of rows whose label is predicted correctly."""
+        """Return the share of rows whose label is predicted correctly.
+
+        Parameters
+        ----------
+        X : array, sparse array or data frame of shape (n, d)
+            Rows with the columns of the training rows.
+        y : array of shape (n,)
+            Their true labels.
+        sample_weight : array of shape (n,), optional
+            How much each row counts.
+
+        Returns
+        -------
+        float
+        """
         accuracy = super().score(X, y, sample_weight)
-        check_known_labels(np.ravel(y), self.classes_)
+        labels.check_known_labels(np.ravel(y), self.classes_)
         return accuracy
 
     def similarity(self, X: ArrayLike, other: ArrayLike) -> Array:
@@ -135,11 +190,49 @@ class SimilarityClassifier(ClassifierMixin, BaseEstimator):
 
         The scores were learnt to vote well on average. They are no distance: a row
         need not score highest with itself, or with its neighbours.
+
+        Parameters
+        ----------
+        X, other : arrays, sparse arrays or data frames of shapes (n, d) and (n2, d)
+            Rows with the columns of the training rows. Over 250 million pairs are
+            refused: ask for a block of rows at a time.
+
+        Returns
+        -------
+        array of shape (n, n2)
         """
-        first, second = self._checked_rows(X), self._checked_rows(other)
-        if self._settings["fit_intercept"]:
-            first, second = map(matrices.with_constant, (first, second))
-        return similarity_score(self.A_, first, second)
+        return similarity_score(self.A_, self._inputs(X), self._inputs(other))
+
+    def similarity_error(self, X: ArrayLike, y: ArrayLike) -> float:
+        """Measure how badly the learnt similarity separates the classes of some rows.
+
+        This is :book:`(1) <02a-formulation#equation-1>`, with the constant feature
+        supplied. It is 0 if every row is more similar to its own class than to the
+        other by the margin, and 1 for a matrix of zeros. It is not an error rate.
+
+        Parameters
+        ----------
+        X : array, sparse array or data frame of shape (n, d)
+            Rows with the columns of the training rows. They are compared with each
+            other, so give both classes in their usual shares.
+        y : array of shape (n,)
+            Their true labels.
+
+        Returns
+        -------
+        float
+
+        Examples
+        --------
+        >>> import simbook as sb
+        >>> X, y = [[-2.0], [2.0]], ["no", "yes"]
+        >>> clf = sb.SimilarityClassifier(fit_intercept=False).fit(X, y)
+        >>> round(clf.similarity_error([[-1.0], [1.0]], y), 4)
+        0.75
+        """
+        inputs = self._inputs(X)
+        signs = self._signs(y, inputs.shape[0])
+        return empirical_error(self.A_, inputs, signs, self._settings["margin"])
 
     def bound(
         self, domain: Domain, delta: float = 0.05, *, adaptive: bool = False
@@ -191,8 +284,7 @@ class SimilarityClassifier(ClassifierMixin, BaseEstimator):
         is_sparse_norm = type(norm) in (L1, L21)
         average = rademacher.massart_bound if is_sparse_norm else rademacher.upper_bound
         terms = bounds.adaptive_terms(
-            # A stored fit may know only the loss of stage one, which is no smaller.
-            error=getattr(self, "_training_loss", self._empirical_error),
+            error=self._training_loss,
             size=norm.value(self.A_) / self._settings["margin"],
             rademacher=average(m=m, d=d, norm=norm, domain=domain),
             x_star=rademacher.x_star(norm=norm, domain=domain, d=d),
@@ -203,10 +295,13 @@ class SimilarityClassifier(ClassifierMixin, BaseEstimator):
 
     def _check_domain(self, domain: Domain) -> None:
         """Refuse a domain that misses a training row."""
-        as_domain(domain).check(self._extreme_rows)  # the longest decides for a ball
-        if isinstance(domain, Box):
-            # A stored fit may have no ranges. Its extreme rows then cover a box too.
-            domain.check(getattr(self, "_ranges", self._extreme_rows))
+        d = self.n_features_in_
+        if isinstance(as_domain(domain), Box):
+            domain.check(self._ranges)
+        else:  # the ball and the cube round the domain, on which the bounds rest
+            Ball(domain.largest_norm(d)).check([[self._longest]])
+            side = domain.largest_norm(d, np.inf)
+            Box(-side, side).check(self._ranges)
 
     def _checked_sample(
         self, X: ArrayLike, y: ArrayLike
@@ -218,30 +313,75 @@ class SimilarityClassifier(ClassifierMixin, BaseEstimator):
             )
         checks.refuse_masked(X, "X")
         checks.refuse_masked(y, "y")
-        rows, labels = check_X_y(X, y, "csr", dtype=np.float64, estimator=self)
+        rows, y = check_X_y(X, y, "csr", dtype=float, ensure_all_finite=False)
         limits.check_features(rows.shape[1] + self.fit_intercept)
-        classes = two_classes(labels, _MANY_CLASSES)
-        signs = np.where(labels == classes[1], 1.0, -1.0)
+        classes = labels.two_classes(y, _MANY_CLASSES)
+        signs = np.where(y == classes[1], 1.0, -1.0)
         return checks.features_or_sparse(rows), classes, signs
 
     def _checked_rows(self, X: ArrayLike) -> Data:
         check_is_fitted(self, "coef_")
         checks.refuse_masked(X, "X")
-        return validate_data(self, X, accept_sparse="csr", dtype=float, reset=False)
+        rows = validate_data(self, X, accept_sparse="csr", dtype=float, reset=False)
+        columns = list(getattr(X, "columns", []))
+        if columns and self._columns and columns != self._columns:
+            raise ValueError(
+                "The columns of X must have the names that they had in fit, in the "
+                "same order. Select them as X[training_frame.columns]."
+            )
+        return rows
 
-    def _choose_lam(self, inputs: Data, signs: Array, margin: float) -> float:
+    def _inputs(self, X: ArrayLike) -> Data:
+        """Return the checked rows, with the constant feature if the fit has one."""
+        rows = self._checked_rows(X)
+        return matrices.with_constant(rows) if self._settings["fit_intercept"] else rows
+
+    def _signs(self, y: ArrayLike, m: int) -> Array:
+        """Return labels of the two known classes as -1 and +1."""
+        found = labels.class_labels(y, "y", m, any_two=True)
+        if not set(found.tolist()) <= set(self.classes_.tolist()):
+            raise ValueError(labels.spellings(found, self.classes_))
+        return np.where(found == self.classes_[1], 1.0, -1.0)
+
+    def _choose_lam(
+        self, X: Data, y: Array, mu: Array, norm: Norm, margin: float
+    ) -> tuple[float, Array, Array]:
+        """Return lam, and any values that were tried with their losses."""
         if not isinstance(self.lam, str):
-            return checks.positive(self.lam, "lam")
-        if self.lam == "cv":
-            by_class = np.argsort(signs, kind="stable")  # so each fold has its share
-            X, y = inputs[by_class], signs[by_class]
-            return tuning.choose_lam(X, y, self.norm, tuning.Search(), margin)
-        if self.lam != "auto":
+            lam = checks.positive(self.lam, "lam")
+        elif self.lam == "auto":
+            scale = tuning.lam_scale(X, y, mu, norm, self.fit_intercept)
+            lam = tuning.AUTO_SHARE * scale / margin
+        elif self.lam == "cv":
+            found = tuning.choose_lam(X, y, norm, intercept=self.fit_intercept, mu=mu)
+            return found.lam / margin, found.lams / margin, found.losses
+        else:
             raise ValueError(
                 f"lam must be 'auto', 'cv' or a positive number; got {self.lam!r}."
             )
-        largest = lambda_max(inputs, signs, norm=self.norm, margin=margin)
-        return _AUTO_SHARE * largest or 1.0  # if lambda_max is 0, any lam gives A = 0
+        return lam, np.empty(0), np.empty(0)
+
+    def _advice(
+        self, X: Data, y: Array, mu: Array, coef: Array, strength: float
+    ) -> str | None:
+        """Explain a fit that is correct but of no use. ``strength`` is lam * margin."""
+        norm = get_norm(self.norm)
+        if mu.any() and not coef.any():
+            largest = dual_of_pair(norm, mu, mu) / self.margin
+            return (
+                "The learnt matrix is zero, so every prediction is the same: lam = "
+                f"{strength / self.margin:.3g} reaches lambda_max = {largest:.3g}. "
+                "Lower lam, or use lam='auto'."
+            )
+        advice = tuning.scaling_advice(X, y, coef)
+        if advice and not isinstance(self.lam, str):
+            scale = tuning.lam_scale(X, y, mu, norm, self.fit_intercept)
+            if strength > tuning.AUTO_SHARE * scale:
+                return None  # the large lam that was asked for is cause enough
+        return advice
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(states.similarity_classifier(state))
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -71,8 +71,7 @@ def similarity_score(
     if d != d2:
         raise ValueError(f"X has {d} features and X2 has {d2}; they must agree.")
     matrix = checks.symmetric(A, d)
-    if limits.is_wide(first) or limits.is_wide(second):
-        limits.check_scores(n, n2)
+    limits.check_scores(n, n2)
     if isinstance(matrix, Factored):  # X @ A would be a dense n x d array
         P = matrix.factors
         return bilinear_score(matrix.core, dense(first @ P), dense(second @ P))
@@ -91,9 +90,14 @@ def signed_mean(X: ArrayLike | Data, y: ArrayLike) -> Array:
     array([1., 0.])
     """
     rows, y = checks.sample_or_sparse(X, y)
-    limits.check_features(rows.shape[1])
-    mu = y @ rows / len(y)
-    typical = np.sqrt(squared_sums(rows, axis=0) / len(y))
+    return rounded_signed_mean(rows, y)
+
+
+def rounded_signed_mean(X: Data, y: Array) -> Array:
+    """Return :func:`signed_mean` of checked rows, if their squares fit in a float."""
+    limits.check_features(X.shape[1])
+    mu = y @ X / len(y)
+    typical = np.sqrt(squared_sums(X, axis=0) / len(y))
     if not np.isfinite(typical).all():
         raise ValueError("X is so large that its squares overflow. Rescale it.")
     if mu.any() and typical.max() < 1e-130:
@@ -130,7 +134,7 @@ def similarity_error(
     0.25
     """
     rows, y = checks.sample_or_sparse(X, y)
-    signed_mean(rows, y)  # refuses features whose squares overflow or underflow
+    rounded_signed_mean(rows, y)  # refuses features whose squares overflow or underflow
     matrix = checks.symmetric(A, rows.shape[1])
     r = checks.positive(margin, "margin")
     return empirical_error(matrix, rows, y, r)

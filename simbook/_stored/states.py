@@ -6,4 +6,20 @@ step leaves a state that is already up to date as it is.
 
 from typing import Any
 
+import numpy as np
+
 State = dict[str, Any]
+
+
+def similarity_classifier(state: State) -> State:
+    """Replace the extreme rows of a fit by the few numbers that its bounds need."""
+    if "_extreme_rows" not in state:
+        return state
+    state = dict(state)
+    rows = state.pop("_extreme_rows")
+    state["_longest"] = np.sqrt((rows * rows).sum(axis=1).max())
+    if "_ranges" not in state:  # the rows then held the extremes of every column
+        state["_ranges"] = np.array([rows.min(axis=0), rows.max(axis=0)])
+    # The loss of stage one is no smaller than that of stage two.
+    state.setdefault("_training_loss", state["_empirical_error"])
+    return state | {"_columns": [], "cv_lams_": np.empty(0), "cv_losses_": np.empty(0)}

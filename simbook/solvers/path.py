@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from simbook.norms import Norm, get_norm
-from simbook.similarity import lambda_max
+from simbook.similarity import dual_of_pair
 from simbook.solvers.stage_one import (
     TOL,
     check_solver,
     nonzero_signed_mean,
-    solve_checked,
+    solve_stage_one,
     warn_of_gap,
 )
 from simbook.support import checks, limits
@@ -92,17 +92,17 @@ def similarity_path(
     norm = get_norm(norm)
     margin, tol = checks.positive(margin, "margin"), checks.positive(tol, "tol")
     check_solver(solver)
-    limits.check_features(rows.shape[1])
-    lams = _penalties(lams, rows, y, norm, margin)
+    mu = nonzero_signed_mean(rows, y)
+    lams = _penalties(lams, rows, mu, norm, margin)
 
     n, (m, d), is_wide = len(lams), rows.shape, limits.is_wide(rows)
     A: Any = [None] * n if is_wide else np.empty((n, d, d))
     objective, gap, n_iter = np.empty(n), np.empty(n), np.empty(n, dtype=int)
-    mu, guess, beta = nonzero_signed_mean(rows, y), None, np.empty((n, m))
+    guess, beta = None, np.empty((n, m))
     for i in progress(np.argsort(-lams), "Path"):
-        fit = solve_checked(rows, y, mu, norm, lams[i] * margin, solver, tol, guess)
+        fit = solve_stage_one(rows, y, mu, norm, lams[i], margin, solver, tol, guess)
         warn_of_gap(f"Stage one at lam = {lams[i]:.3g}", fit.gap, tol * fit.objective)
-        A[i], beta[i], guess = margin * fit.A, fit.beta, fit.A
+        A[i], beta[i], guess = fit.A, fit.beta, fit.A
         objective[i], gap[i], n_iter[i] = fit.objective, fit.gap, fit.n_iter
     return SimilarityPath(
         lams, tuple(A) if is_wide else A, objective, gap, beta, n_iter
@@ -110,13 +110,13 @@ def similarity_path(
 
 
 def _penalties(
-    lams: int | ArrayLike, X: Data, y: Array, norm: Norm, margin: float
+    lams: int | ArrayLike, X: Data, mu: Array, norm: Norm, margin: float
 ) -> Array:
     """Return the checked values of lam, choosing them if only a count is given."""
     if isinstance(lams, Integral):
         n = checks.count(lams, "lams")
         limits.check_path(n, X)
-        largest = lambda_max(X, y, norm=norm, margin=margin) or 1.0  # any lam gives 0
+        largest = dual_of_pair(norm, mu, mu) / margin or 1.0  # lambda_max, unless 0
         return largest * np.geomspace(1, _SMALLEST_SHARE, n)
     values = checks.finite_array(lams, "lams").copy()
     if values.ndim != 1 or len(values) == 0 or values.min() <= 0:

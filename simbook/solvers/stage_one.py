@@ -1,7 +1,7 @@
 """Stage one, problem (2): learn the similarity, and certify the answer."""
 
 import warnings
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,7 +9,7 @@ from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 
 from simbook.norms import L21, Frobenius, Norm, Trace, get_norm
-from simbook.similarity import dual_of_pair, hinge_loss, signed_mean
+from simbook.similarity import dual_of_pair, hinge_loss, rounded_signed_mean
 from simbook.solvers import fast
 from simbook.solvers.fast.constraints import CONSTRAINTS
 from simbook.solvers.fast.constraints.l21 import bound_from_solution
@@ -103,15 +103,14 @@ def learn_similarity(
     check_solver(solver)
 
     mu = nonzero_signed_mean(rows, y)
-    # A / margin depends on lam and margin only through their product.
-    fit = solve_checked(rows, y, mu, norm, lam * margin, solver, tol)
+    fit = solve_stage_one(rows, y, mu, norm, lam, margin, solver, tol)
     warn_of_gap("Stage one", fit.gap, tol * fit.objective)
-    return fit if margin == 1 else replace(fit, A=margin * fit.A)
+    return fit
 
 
 def nonzero_signed_mean(X: Data, y: Array) -> Array:
     """Return the signed mean, with a warning if it is zero."""
-    mu = signed_mean(X, y)
+    mu = rounded_signed_mean(X, y)
     if not mu.any():
         warnings.warn(
             "The signed mean of the data is zero, as for balanced XOR, so the learnt "
@@ -122,18 +121,20 @@ def nonzero_signed_mean(X: Data, y: Array) -> Array:
     return mu
 
 
-def solve_checked(
+def solve_stage_one(
     X: Data,
     y: Array,
     mu: Array,
     norm: Norm,
     lam: float,
+    margin: float,
     solver: str,
     tol: float,
     guess: Matrix | None = None,
 ) -> SimilarityFit:
     """Solve (2) on checked input, and measure the gap without trusting the solver."""
     m, d = X.shape
+    lam *= margin  # A / margin depends on the two only through their product
     kind = CONSTRAINTS.get(type(norm)) if solver == "auto" else None
     if kind is None:
         limits.check_reference(m, d)
@@ -153,7 +154,7 @@ def solve_checked(
         beta = np.clip(beta, 0, 1 / m)
         beta /= _dual_excess(norm, (beta * y) @ X / lam, mu, M, slack=2 * aim(tol))
     gap = max(0.0, objective - float(beta.sum()))
-    return SimilarityFit(A, objective, gap, beta, n_iter)
+    return SimilarityFit(A if margin == 1 else margin * A, objective, gap, beta, n_iter)
 
 
 def _zero_matrix(X: Data, norm: Norm) -> Matrix:

@@ -1,15 +1,23 @@
-"""Stage two, problem (6): learn the classifier, and certify the answer."""
+"""Stage two, problem (6), with its certificate; and both stages in one call."""
 
 from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from simbook.similarity import hinge_loss, signed_mean
+from simbook.norms import Norm, get_norm
+from simbook.similarity import hinge_loss, rounded_signed_mean
 from simbook.solvers import fast
 from simbook.solvers.fast.separator import factorise_scores
 from simbook.solvers.fast.vertex import sparse_versions
-from simbook.solvers.stage_one import TOL, aim, check_solver, warn_of_gap
+from simbook.solvers.stage_one import (
+    TOL,
+    SimilarityFit,
+    aim,
+    check_solver,
+    solve_stage_one,
+    warn_of_gap,
+)
 from simbook.support import checks, limits
 from simbook.support.linalg import one_thread
 from simbook.support.matrices import Array, Data, Matrix, dense
@@ -45,6 +53,53 @@ class SeparatorFit:
     gap: float
     beta: Array = field(repr=False)
     n_iter: int = field(repr=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Stages:
+    """The solutions of (2) and (6). ``A`` and ``coef`` are those inside them."""
+
+    similarity: SimilarityFit
+    separator: SeparatorFit
+
+    @property
+    def A(self) -> Matrix:
+        return self.similarity.A
+
+    @property
+    def coef(self) -> Array:
+        return self.separator.coef
+
+
+def two_stages(
+    X: Data,
+    y: Array,
+    norm: str | Norm,
+    lam: float,
+    *,
+    margin: float = 1.0,
+    tol: float = TOL,
+    mu: Array | None = None,
+) -> Stages:
+    """Solve (2) and then (6). The classifier is ``f(x) = result.coef @ x``.
+
+    This trusts its input: rows of floats, dense or sparse, that already hold any
+    constant feature, and labels of -1 and +1. ``mu`` is their signed mean, if it is at
+    hand. It gives no warning: a zero signed mean gives zero weights, and each stage's
+    duality gap is in the result.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import simbook as sb
+    >>> X, y = np.array([[2.0], [-2.0]]), np.array([1.0, -1.0])
+    >>> fit = sb.solvers.two_stages(X, y, "l1", 1.0)
+    >>> fit.A.round(4), fit.coef.round(4)
+    (array([[0.25]]), array([0.5]))
+    """
+    mu = rounded_signed_mean(X, y) if mu is None else mu
+    first = solve_stage_one(X, y, mu, get_norm(norm), lam, margin, "auto", tol)
+    return Stages(first, _solve_stage_two(X, y, mu, first.A, margin, "auto", tol))
 
 
 def learn_separator(
@@ -85,25 +140,25 @@ def learn_separator(
     (array([1., 0.]), 0.25)
     """
     rows, y = checks.sample_or_sparse(X, y)
-    limits.check_features(rows.shape[1])
+    mu = rounded_signed_mean(rows, y)
     matrix = checks.symmetric(A, rows.shape[1])
     margin, tol = checks.positive(margin, "margin"), checks.positive(tol, "tol")
     check_solver(solver)
     if solver == "cvxpy":
         limits.check_reference(*rows.shape)
 
-    fit = solve_checked(rows, y, matrix, margin, solver, tol)
+    fit = _solve_stage_two(rows, y, mu, matrix, margin, solver, tol)
     warn_of_gap("Stage two", fit.gap, tol)
     return fit
 
 
-def solve_checked(
-    X: Data, y: Array, A: Matrix, margin: float, solver: str, tol: float
+def _solve_stage_two(
+    X: Data, y: Array, mu: Array, A: Matrix, margin: float, solver: str, tol: float
 ) -> SeparatorFit:
     """Solve (6) on checked input, and measure the gap without trusting the solver."""
     B = A if margin == 1 else A / margin  # with B in place of A, the margin is 1
     with one_thread():
-        weights, beta, n_iter = _solve(X, y, B, solver, tol)
+        weights, beta, n_iter = _solve(X, y, mu, B, solver, tol)
     coef = B @ (weights @ X)
     objective = hinge_loss(coef, X, y)
     beta = np.clip(beta, 0, 1 / len(y))
@@ -115,7 +170,7 @@ def solve_checked(
 
 
 def _solve(
-    X: Data, y: Array, B: Matrix, solver: str, tol: float
+    X: Data, y: Array, mu: Array, B: Matrix, solver: str, tol: float
 ) -> tuple[Array, Array, int]:
     """Return the weights, beta and the number of iterations, at margin 1."""
     m = len(y)
@@ -135,7 +190,7 @@ def _solve(
     # The proof of Theorem 2 needs feasible weights that do no worse than the vote
     # y / m. We make sure of both, whatever the solver did.
     weights, vote = _within_budget(weights), _within_budget(y / m)
-    vote_loss = hinge_loss(B @ signed_mean(X, y), X, y)
+    vote_loss = hinge_loss(B @ mu, X, y)
     ceiling = min(loss(weights) + 10 * aim(tol), vote_loss + _ROUNDING)
     for start in (weights, vote):
         for version in sparse_versions(start * y, Z, spectrum):

@@ -1,105 +1,152 @@
-r"""Choose :math:`\lambda` by cross-validation."""
+r"""Choose :math:`\lambda`, by a rule or by cross-validation, and explain a poor fit.
+
+These functions trust their input: rows of floats, dense or sparse, that already hold
+any constant feature, and labels of -1 and +1. The margin is 1. For another, divide
+:math:`\lambda` by it, since only the product of the two matters.
+"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from simbook.norms import Norm
-from simbook.similarity import hinge_loss, lambda_max, signed_mean
-from simbook.solvers.stage_one import learn_similarity
-from simbook.support.checks import Array, Data
-from simbook.support.matrices import column_ranges
+from simbook.similarity import dual_of_pair, rounded_signed_mean
+from simbook.solvers.stage_two import two_stages
+from simbook.support.formulas import formula
+from simbook.support.matrices import Array, Data, Indices, column_ranges, squared_sums
 from simbook.support.progress import progress
 
-# A fit is poor if it keeps this share of the errors of always guessing one class.
-_POOR_FIT = 0.75
-# Features are badly scaled if one's size is this many times another's spread.
-_BAD_RATIO = 30.0
+#: ``lam="auto"`` is this share of :func:`lam_scale`.
+AUTO_SHARE = 0.01
+#: The shares of it that cross-validation may try. It tries at least the first eight.
+SHARES = np.outer(10.0 ** -np.arange(8), [0.3, 0.1]).ravel()
+#: The tolerance of a trial fit. Solving more exactly changes few predictions.
+TRIAL_TOL = 1e-2
+#: Validation losses that are this close count as equal, and the larger lam wins.
+TIE = 1e-3
+
+#: The rows to fit, and the rows to score.
+Fold = tuple[Indices, Indices]
 
 
-@dataclass(frozen=True)
-class Search:
-    r"""How hard to look: the values of :math:`\lambda/\lambda_{\max}` to try, largest
-    first, the number of folds, and the tolerance of each trial fit."""
+class Choice(NamedTuple):
+    """The chosen ``lam``, the ``lams`` tried, largest first, and their ``losses``."""
 
-    shares: Sequence[float] = (0.3, 0.1, 0.03, 0.01, 0.003, 0.001, 0.0003, 0.0001)
-    folds: int = 5
-    tol: float = 1e-2
+    lam: float
+    lams: Array
+    losses: Array
+
+
+@formula
+def lam_scale(X: Data, y: Array, mu: Array, norm: Norm, intercept: bool) -> float:
+    """The lam below which the features, not only the constant, earn their price."""
+    g = rounded_signed_mean(X, y - y.mean())  # from one class's mean to the other's
+    largest = dual_of_pair(norm, mu, mu)  # lambda_max
+    if not (g.any() and largest > 0):
+        return largest or 1.0  # no lam can do better than a constant
+    scale = dual_of_pair(norm, mu, g)
+    if intercept:  # a boundary far from the origin needs a large one, at a price
+        middle = ((y > 0) @ X / np.sum(y > 0) + (y < 0) @ X / np.sum(y < 0)) / 2
+        scale /= np.hypot(1, middle @ g / np.linalg.norm(g))
+    return min(scale, largest)
 
 
 def choose_lam(
-    X: Data, y: Array, norm: str | Norm, search: Search, margin: float = 1.0
-) -> float:
-    """Lower lam for as long as the cross-validated hinge loss does not rise.
+    X: Data,
+    y: Array,
+    norm: Norm,
+    *,
+    intercept: bool = True,
+    groups: Indices | None = None,
+    folds: int = 5,
+    mu: Array | None = None,
+) -> Choice:
+    """Choose the lam whose classifier has the least loss on rows left out of its fit.
 
-    The rows are dealt into the folds in turn, like cards.
+    The loss can lie level, or rise, before it falls. So we try eight values whatever
+    happens, and up to eight more while the last is the best or none beats a constant.
+
+    ``intercept`` says whether ``X`` has a constant feature. Rows with the same number
+    in ``groups`` stay in one fold. ``mu`` is the signed mean, if it is at hand.
     """
-    largest = lambda_max(X, y, norm=norm) or 1.0  # if it is 0, any lam gives A = 0
-    best_lam, best_loss = largest, np.inf
-    for share in progress(search.shares, "Choosing λ"):
-        loss = _validation_loss(X, y, norm, share * largest, search)
-        if loss > best_loss:
+    mu = rounded_signed_mean(X, y) if mu is None else mu
+    lams = SHARES * lam_scale(X, y, mu, norm, intercept)
+    splits, constant = deal_folds(y, groups, folds), 1 - abs(y.mean())
+    losses: list[float] = []
+    for lam in progress(lams, "Choosing λ"):
+        total = sum(
+            validation_loss(X[fit], y[fit], X[score], y[score], norm, lam)
+            for fit, score in splits
+        )
+        losses.append(total / len(y))
+        best = first_of_least(losses)
+        if len(losses) >= 8 and best < len(losses) - 1 and min(losses) < 0.9 * constant:
             break
-        best_lam, best_loss = share * largest, loss
-    return best_lam / margin  # only the product of the two matters
+    return Choice(float(lams[best]), lams[: len(losses)], np.array(losses))
 
 
-def _validation_loss(
-    X: Data, y: Array, norm: str | Norm, lam: float, search: Search
+def deal_folds(y: Array, groups: Indices | None = None, n: int = 5) -> list[Fold]:
+    """Deal the rows into at most ``n`` folds like cards, one class after the other.
+
+    With ``groups``, whole groups are dealt, unless there is only one.
+    """
+    if groups is not None and np.ptp(groups) > 0:
+        places = np.unique(groups, return_inverse=True)[1]
+    else:
+        places = np.argsort(np.argsort(y, kind="stable"))
+    fold = places % n
+    return [(np.flatnonzero(fold != k), np.flatnonzero(fold == k)) for k in set(fold)]
+
+
+def validation_loss(
+    X: Data, y: Array, X_out: Data, y_out: Array, norm: Norm, lam: float
 ) -> float:
-    """Return the mean hinge loss of stage one's vote on the rows left out of it."""
-    folds, losses = min(search.folds, len(y)), []
-    for fold in range(folds):
-        train = np.arange(len(y)) % folds != fold
-        vote = _vote(X[train], y[train], norm, lam, search.tol)
-        losses.append(hinge_loss(vote, X[~train], y[~train]))
-    return float(np.mean(losses))
+    """Run both stages on ``X``, and return the summed loss on the rows ``X_out``.
+
+    The loss is the hinge, capped at 2 so that one far row cannot settle a choice.
+    """
+    coef = two_stages(X, y, norm, lam, tol=TRIAL_TOL).coef
+    return float(np.clip(1 - y_out * (X_out @ coef), 0, 2).sum())
 
 
-def _vote(X: Data, y: Array, norm: str | Norm, lam: float, tol: float) -> Array:
-    mu = signed_mean(X, y)
-    if not mu.any():  # the solver would warn, which in one small fold is no news
-        return mu
-    return learn_similarity(X, y, norm=norm, lam=lam, tol=tol).A @ mu
+def first_of_least(losses: Sequence[float]) -> int:
+    """Return the place of the first mean loss that ties with the least."""
+    return int(np.argmax(np.array(losses) <= min(losses) + TIE))
 
 
-def zero_matrix(
-    X: Data, y: Array, norm: str | Norm, lam: float, margin: float
-) -> str | None:
-    """Say why A is zero, unless the signed mean is zero, which stage one reports."""
-    largest = lambda_max(X, y, norm=norm, margin=margin)
-    if largest == 0:
-        return None
-    return (
-        f"The learnt matrix is zero, so every prediction is the same: lam = {lam:.3g} "
-        f"reaches lambda_max = {largest:.3g}. Lower lam, or use lam='auto'."
-    )
+def scaling_advice(X: Data, y: Array, coef: Array) -> str | None:
+    """Say so if the features' scales differ widely, and that has spoilt the fit.
 
-
-def bad_scaling(X: Data, y: Array, coef: Array) -> str | None:
-    """Say so if the fit is poor and the features' scales may be the cause."""
+    The evidence is a crude rule on standardised features that does clearly better.
+    """
     error = np.mean(y * (X @ coef) <= 0)
-    guessing = min(np.mean(y > 0), np.mean(y < 0))
-    if error < _POOR_FIT * guessing:
+    if error < (1 - abs(y.mean())) / 4:  # under half of the constant classifier's
         return None
     low, high = column_ranges(X)
-    varies = high > low
-    if isinstance(X, np.ndarray):
-        size, spread = np.sqrt(np.mean(X**2, axis=0)), X.std(axis=0)
-        scaler = "StandardScaler"
-    else:  # a rare feature has a small deviation, yet nothing is wrong with its scale
-        size, spread, scaler = np.maximum(-low, high), high - low, "MaxAbsScaler"
-    if not varies.any():
+    size = np.maximum(-low, high)
+    spread = np.where(high > low, high - low, size)  # a constant too can be swamped
+    if size.max() < 30 * spread[size > 0].min():
         return None
-    # The intercept's column cannot vary, but it too can be swamped.
-    smallest = np.where(varies, spread, size)[size > 0].min()
-    if size.max() < _BAD_RATIO * smallest:
+    rival = _standardised_error(X, y)
+    if error - rival < 0.02 + 1 / np.sqrt(len(y)):
         return None
     return (
-        f"The fit is little better than guessing the larger class (training error "
-        f"{error:.0%} against {guessing:.0%}), and the features are badly scaled: "
-        f"their scales differ by a factor of {size.max() / smallest:.3g}. Rescale "
-        f"them first: make_pipeline({scaler}(), SimilarityClassifier()). If you want "
-        "this estimator's own bound, rescale by numbers fixed in advance."
+        f"The features are badly scaled: the fit errs on {error:.0%} of its training "
+        f"rows, and a crude rule on rescaled features on {rival:.0%}. Shift and divide "
+        "each feature by numbers fixed in advance, such as its known range. Numbers "
+        "taken from the training rows would void bound() and error_bound()."
     )
+
+
+def _standardised_error(X: Data, y: Array) -> float:
+    """Return the error of the best threshold along the standardised mean difference."""
+    m = len(y)
+    variances = squared_sums(X, axis=0) / m - (np.ones(m) @ X / m) ** 2
+    w = rounded_signed_mean(X, y - y.mean()) / np.where(
+        variances > 0, variances, np.inf
+    )
+    scores = X @ w
+    order = np.argsort(scores)
+    errors = np.sum(y < 0) + np.cumsum(y[order])  # if all up to here are called -1
+    return float(errors[np.diff(scores[order], append=np.inf) > 0].min() / m)

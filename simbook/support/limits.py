@@ -21,7 +21,7 @@ MAX_FEATURES = 1_000_000
 MAX_SIDE = 5_000
 #: The pairs of features that the L1 norm weighs at one time: about 2 GB.
 MAX_PAIRS = 4_000_000
-#: The scores that one call returns for wide data: 2 GB.
+#: The scores that one call returns: 2 GB.
 MAX_SCORES = 250_000_000
 #: The entries of all the matrices on a path: 2 GB.
 MAX_PATH_ENTRIES = 250_000_000

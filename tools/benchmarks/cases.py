@@ -5,14 +5,13 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
-from sklearn.model_selection import GridSearchCV, train_test_split
+from sklearn.model_selection import train_test_split
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 
 import simbook as sb
 from simbook.datasets.motifs import splice_motifs
-from simbook.solvers.tuning import Search
-from simbook.support.matrices import Array, Data, dense, with_constant
+from simbook.support.matrices import Array, Data, dense
 from tools.benchmarks import baselines
 from tools.benchmarks.data import correlated_sample
 from tools.benchmarks.report import figure, race
@@ -65,14 +64,15 @@ def against_general_solvers() -> Rows:
         yield [title, *map(work, sb.NORMS)]
 
 
-def choosing_lam() -> Rows:
-    """Time ``lam="cv"`` against a grid search with the same values and folds."""
-    yield ["Norm", "`GridSearchCV`", '`lam="cv"`', "Test errors, in that order"]
-    for norm, label in zip(sb.NORMS, NORMS, strict=True):
-        splits = [_choose_both_ways(norm, seed) for seed in range(3)]
-        (theirs, their_error), (ours, our_error) = np.mean(splits, axis=0)
-        errors = f"{their_error:.1%}, {our_error:.1%}"
-        yield [label, figure(theirs), race(ours, theirs), errors]
+def bounding() -> Rows:
+    """Time ``error_bound`` against the fit that it is about."""
+    yield ["Data, m × d", *NORMS]
+    sets = {name: sb.datasets.load(name) for name in ("breast", "splice", "shuttle")}
+    for name, (X, y) in (sets | {"motifs, sparse": splice_motifs(5)}).items():
+        if isinstance(X, np.ndarray):
+            X = X / np.abs(X).max(axis=0)
+        title = f"{name}, {X.shape[0]:,} × {X.shape[1]:,}"
+        yield [title, *(_bound_against_fit(X, y, norm) for norm in sb.NORMS)]
 
 
 def importing() -> Rows:
@@ -89,29 +89,14 @@ TABLES: dict[str, Callable[[], Rows]] = {
     "real": real_sets,
     "large": large,
     "solvers": against_general_solvers,
-    "cv": choosing_lam,
+    "bound": bounding,
     "import": importing,
 }
 
 
-def _choose_both_ways(norm: str, seed: int) -> list[tuple[float, float]]:
-    """Return the time and the test error of the grid search, and then of our own."""
-    X, X_test, y, y_test = train_test_split(
-        *sb.datasets.load("spambase"), test_size=0.3, random_state=seed
-    )
-    scaler, search = StandardScaler().fit(X), Search()
-    X, X_test = scaler.transform(X), scaler.transform(X_test)
-    lams = sb.lambda_max(with_constant(X), y, norm=norm) * np.array(search.shares)
-    grid = GridSearchCV(
-        sb.SimilarityClassifier(norm),
-        {"lam": lams},
-        cv=search.folds,
-        error_score="raise",
-    )
-    return [
-        (cpu_seconds(partial(model.fit, X, y), 1)[0], 1 - model.score(X_test, y_test))
-        for model in (grid, sb.SimilarityClassifier(norm, lam="cv"))
-    ]
+def _bound_against_fit(X: Data, y: Array, norm: str) -> str:
+    fitting, clf = cpu_seconds(partial(sb.SimilarityClassifier(norm).fit, X, y))
+    return race(cpu_seconds(partial(clf.error_bound, X, y))[0], fitting)
 
 
 def _whole_fits(X: Data, y: Array) -> tuple[float, list[float]]:

@@ -31,6 +31,8 @@ def cpu_seconds_within(
 
     Compiled solvers cannot be interrupted, so the work runs in a child process.
     """
+    if sys.platform == "win32":
+        raise RuntimeError("This table needs fork and a CPU timer: use Linux or macOS.")
 
     def limited() -> float:
         signal.setitimer(signal.ITIMER_PROF, limit)  # its signal ends the process

@@ -16,8 +16,8 @@ from simbook.certification.ladder._model import Model, learn_encoder
 from simbook.certification.ladder._report import CertifiedModel, Report
 from simbook.domains import Ball
 from simbook.norms import Norm, get_norm
-from simbook.similarity import hinge_loss, signed_mean
-from simbook.solvers import learn_separator, learn_similarity, tuning
+from simbook.similarity import hinge_loss
+from simbook.solvers import two_stages
 from simbook.solvers.tuning import choose_lam
 from simbook.support import checks
 from simbook.support.checks import Array, Seed
@@ -109,14 +109,14 @@ def certify(
     features = encoder.transform(table)
     X1, y1, X2, y2 = features[first], signs[first], features[second], signs[second]
     with clock("Trying values of λ"):
-        lam = choose_lam(X1, y1, norm, SEARCH)
+        lam = choose_lam(X1, y1, norm, folds=3).lam
     with clock("Fitting the first half"):
-        half_fit = two_stages(X1, y1, norm, lam)
+        half_fit = two_stages(X1, y1, norm, lam).coef
         lattice = learn_lattice(half_fit, X1)
 
     # From here on every row may be used, and the bounds count the second half.
     with clock("Fitting all the rows"):
-        full_fit = two_stages(features, signs, norm, lam)
+        full_fit = two_stages(features, signs, norm, lam).coef
     holdout = certificates.holdout(half_fit, X2, y2, delta=delta)
     constant_error = float(min(np.mean(signs > 0), np.mean(signs < 0)))
     limit = min(2 * holdout.value, (holdout.value + constant_error) / 2)
@@ -198,16 +198,6 @@ def _lower_rungs(
         certificates.learnt_prior(coef, X, y, prior=prior, delta=delta),
         certificates.occam(coef, X, y, delta=delta),
     ]
-
-
-SEARCH = tuning.Search(shares=(0.3, 0.1, 0.03, 0.01, 0.003, 0.001), folds=3, tol=1e-6)
-
-
-def two_stages(X: Array, y: Array, norm: Norm, lam: float) -> Array:
-    """Solve (2) and then (6), with margin 1, and return the coefficient vector."""
-    if not signed_mean(X, y).any():  # the report has its own note on a zero fit
-        return np.zeros(X.shape[1])
-    return learn_separator(X, y, learn_similarity(X, y, norm=norm, lam=lam).A).coef
 
 
 def on_order(signs: Array, random_state: Seed) -> Iterator[str]:
