@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, check_X_y, validate_data
 
-from simbook import bounds, rademacher
+from simbook import bounds, certificates, rademacher
 from simbook._stored import states
 from simbook.domains import Ball, Box, Domain, WithConstant, as_domain
 from simbook.norms import L1, L21, Norm, get_norm
@@ -233,6 +233,48 @@ class SimilarityClassifier(ClassifierMixin, BaseEstimator):
         inputs = self._inputs(X)
         signs = self._signs(y, inputs.shape[0])
         return empirical_error(self.A_, inputs, signs, self._settings["margin"])
+
+    def error_bound(
+        self, X: ArrayLike, y: ArrayLike, delta: float = 0.05
+    ) -> certificates.Certificate:
+        """Bound the error rate of this very classifier, from its training rows.
+
+        It holds however ``lam`` and the norm were chosen, and needs no domain: see
+        :book:`Theorem 9.17 <09d-training-rows#theorem-9-17>`. The rows must be
+        independent draws, and **the features must be fixed in advance**: a scaler or a
+        vocabulary fitted to the same rows is not covered. The bound is smallest for a
+        classifier with few features, as "l1" learns.
+
+        Parameters
+        ----------
+        X : array, sparse array or data frame of shape (m, d)
+            The training rows. The bound holds for all linear classifiers at once, so
+            any other sample will do too, but not rows picked by looking at them. For
+            rows that the fit never saw, ``certificates.from_predictions`` is tighter.
+        y : array of shape (m,)
+            Their true labels.
+        delta : float, default 0.05
+            The largest probability with which the bound may fail.
+
+        Returns
+        -------
+        Certificate
+            Its ``value`` is the bound on the error rate for new rows.
+
+        Examples
+        --------
+        >>> import simbook as sb
+        >>> X, y = sb.datasets.load("breast")
+        >>> X = (X - 5.5) / 4.5  # each feature is a score from 1 to 10
+        >>> clf = sb.SimilarityClassifier("l1").fit(X, y)
+        >>> clf.error_bound(X, y).value < 0.2
+        True
+        """
+        inputs = self._inputs(X)
+        labels.check_aligned(X=X, y=y)
+        coef = np.append(self.coef_, self.intercept_)[: inputs.shape[1]]
+        signs = self._signs(y, inputs.shape[0])
+        return certificates.from_weights(coef, inputs, signs, delta)
 
     def bound(
         self, domain: Domain, delta: float = 0.05, *, adaptive: bool = False

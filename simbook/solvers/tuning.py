@@ -49,7 +49,7 @@ def lam_scale(X: Data, y: Array, mu: Array, norm: Norm, intercept: bool) -> floa
     if intercept:  # a boundary far from the origin needs a large one, at a price
         middle = ((y > 0) @ X / np.sum(y > 0) + (y < 0) @ X / np.sum(y < 0)) / 2
         scale /= np.hypot(1, middle @ g / np.linalg.norm(g))
-    return min(scale, largest)
+    return float(min(scale, largest))
 
 
 def choose_lam(
@@ -143,10 +143,8 @@ def _standardised_error(X: Data, y: Array) -> float:
     """Return the error of the best threshold along the standardised mean difference."""
     m = len(y)
     variances = squared_sums(X, axis=0) / m - (np.ones(m) @ X / m) ** 2
-    w = rounded_signed_mean(X, y - y.mean()) / np.where(
-        variances > 0, variances, np.inf
-    )
-    scores = X @ w
+    g = rounded_signed_mean(X, y - y.mean())
+    scores = X @ (g / np.where(variances > 0, variances, np.inf))
     order = np.argsort(scores)
     errors = np.sum(y < 0) + np.cumsum(y[order])  # if all up to here are called -1
     return float(errors[np.diff(scores[order], append=np.inf) > 0].min() / m)
