@@ -3,7 +3,7 @@
 import base64
 import io
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import matplotlib.pyplot as plt
@@ -31,7 +31,7 @@ class Picture:
 
     data: bytes
     width: int
-    vectors: dict[str, Any]
+    vectors: dict[str, Any] = field(default_factory=dict)
 
     @property
     def base64(self) -> str:

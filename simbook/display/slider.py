@@ -98,7 +98,7 @@ def explore(
         LiveFigure(draw, values, menus, label, alt, start).show(frames[start])
     bundle = {
         "text/plain": f"Slider over {label} = {', '.join(names)}: {alt}",
-        "text/html": stored_slider(frames, names, menus, label, alt, start),
+        "text/html": stored_slider(frames, names, label, alt, start, menus),
     }
     display(bundle | frames[start].vectors, raw=True)
 
@@ -119,10 +119,10 @@ def checked_controls(controls: Mapping[str, Iterable[Any]]) -> dict[str, list[An
 def stored_slider(
     frames: list[Picture],
     names: list[str],
-    menus: dict[str, list[Any]],
     label: str,
     alt: str,
     start: int,
+    menus: dict[str, list[Any]] | None = None,
 ) -> str:
     """The slider as HTML that needs no kernel and no script file."""
     label, alt, names = escape(label), escape(alt), [escape(name) for name in names]

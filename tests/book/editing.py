@@ -1,34 +1,13 @@
-"""Edit and run a notebook as a student would, and the rules that make that safe."""
+"""Edit a notebook as a student would, and the rules that make that safe."""
 
 import ast
 import re
 
-from conventions import unmarked
-from nbformat.v4 import new_code_cell
 from notebook_rules import code, is_solution_code, kind, prose, where
 
-from tools.refresh import execute
+from simbook.display.solutions import FIRST_CELL, NEXT_CELL
 
-# Most of a chapter's time goes on pixels. The figures are still built.
-NO_PIXELS = """
-def skip_pixels():
-    import matplotlib.pyplot as plt
-    from simbook.display import pictures
-
-    def take_picture(fig, kind):
-        plt.close(fig)
-        return pictures.Picture(b"", 1)
-
-    pictures.take_picture = take_picture
-
-skip_pixels()
-"""
 SETTING = 'm = sb.setting("m", 20, between=(8, 30), described=20)  # what it is'
-
-
-def run_quickly(notebook):
-    notebook.cells.insert(0, new_code_cell(NO_PIXELS))
-    execute(notebook)
 
 
 def settings_cells(notebook):
@@ -101,29 +80,20 @@ def exercises_come_last(notebook):
     for cell in prose(notebook.cells):
         if kind(cell) == "exercise" and section != "Exercises":
             yield f"Move {where(cell)} under the heading '## Exercises'."
-        for heading in re.findall(r"^## (.+)", unmarked(cell.source), re.M):
+        for heading in re.findall(r"^## (.+)", cell.source, re.M):
             if section == "Exercises":
                 yield f"The exercises must end the page, but '{heading}' follows."
             section = heading.strip()
 
 
-def solutions_can_stay_hidden(notebook):
-    """custom.css hides the output of the two folded cells after a solution, no more."""
-    since_solution = None
-    for cell in notebook.cells:
-        if cell.cell_type != "code":
-            since_solution = 0 if kind(cell) == "solution" else None
-        elif since_solution is not None:
-            since_solution += 1
-            if is_solution_code(cell) and since_solution > 2:
-                yield f"A solution has over two cells of code, with {where(cell)}."
-            folded = "hide-input" in cell.metadata.get("tags", [])
-            if folded and since_solution <= 2 and not is_solution_code(cell):
-                yield f"Tag {where(cell)} `solution`, or put prose before it."
+def run_all_skips_the_solutions(notebook):
+    for cell in code(notebook.cells):
+        if is_solution_code(cell) != cell.source.startswith((FIRST_CELL, NEXT_CELL)):
+            yield f"Use tools.refresh to mend the first line of {where(cell)}."
 
 
 EDITING_RULES = [
     checks_say_what_failure_means,
     exercises_come_last,
-    solutions_can_stay_hidden,
+    run_all_skips_the_solutions,
 ]

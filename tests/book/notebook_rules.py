@@ -5,6 +5,8 @@ from collections import defaultdict
 
 from conventions import EQUATION_TAG, STATEMENTS, opening, unmarked
 
+from tools.refresh import WIDGET_VIEW
+
 FORBIDDEN_OUTPUT = {
     "a path": r"(?<![\w.)])/(?:home|Users|root|tmp|work|usr|opt|var)/|\b[A-Z]:\\\\?\w"
     r"|site-packages",
@@ -70,6 +72,8 @@ def outputs_are_clean(notebook):
         for output in cell.outputs:
             if output.output_type == "error" or output.get("name") == "stderr":
                 yield f"An error or a warning is stored in {where(cell)}."
+            if WIDGET_VIEW in output.get("data", {}):
+                yield f"A widget is stored in {where(cell)}. Use tools.refresh."
             for name, pattern in FORBIDDEN_OUTPUT.items():
                 if re.search(pattern, text_of(output)):
                     yield f"The output of {where(cell)} holds {name}."
@@ -164,10 +168,10 @@ def tally(cells):
 
 
 def chapter_is_full(chapter, cells):
-    least = {"exercises": 6, "figures": 5, "sliders": int(2 <= int(chapter) <= 6)}
-    for name, count in tally(cells).items():
-        if count < least[name]:
-            yield f"Chapter {chapter} has {count} {name}, and needs {least[name]}."
+    count = tally(cells)
+    for name, least in {"exercises": 6, "figures": 5}.items():
+        if count[name] < least:
+            yield f"Chapter {chapter} has {count[name]} {name}, and needs {least}."
     exercises = " ".join(cell.source for cell in cells if kind(cell) == "exercise")
     for missing in {"Proof", "Code", "Experiment"} - {
         *EXERCISE_KIND.findall(exercises)
@@ -175,9 +179,18 @@ def chapter_is_full(chapter, cells):
         yield f"Chapter {chapter} has no exercise marked *({missing})*."
 
 
+# The pages of each, by how their names start.
+NEED_A_LIVE_FIGURE = ["tour", *(f"{number:02}" for number in range(1, 11)), "a4"]
+
+
+def has_a_live_figure(name, cells):
+    if not tally([cell for cell in cells if not is_solution_code(cell)])["sliders"]:
+        yield f"No page of book/{name}* has a live figure. Use sb.explore."
+
+
 def words_of_prose(cells):
     """Count words, leaving out formulas, code, markup and the targets of links."""
-    text = "\n".join(unmarked(cell.source) for cell in prose(cells))
+    text = "\n".join(cell.source for cell in prose(cells))
     skipped = r"```.*?```|\$\$.*?\$\$|\$[^$]*\$|<[^>\n]*>|\]\([^)]*\)"
     words = re.sub(skipped, " ", text, flags=re.S).split()
     return sum(bool(re.search("[A-Za-z]", word)) for word in words)

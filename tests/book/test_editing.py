@@ -1,7 +1,5 @@
 """A chapter runs to its end with any settings that it offers."""
 
-import re
-
 import editing
 import nbformat
 import pytest
@@ -9,7 +7,8 @@ from nbclient.exceptions import CellExecutionError
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from tools.contents import notebooks
-from tools.refresh import execute
+from tools.quick_run import run_quickly
+from tools.refresh import execute, label_solutions
 
 # `among` lists its values in order, so its ends serve as the ends of `between` do.
 ENDS = {"lowest": lambda values: values[0], "highest": lambda values: values[-1]}
@@ -17,21 +16,31 @@ RUNS = [
     # A group to each, so that xdist shares them out.
     pytest.param(path, end, id=name, marks=pytest.mark.xdist_group(name))
     for path in notebooks()
-    if re.match(r"tour|0[2-7]", path.name)
+    if "sb.setting(" in path.read_text(encoding="utf-8")
     for end in ENDS
     for name in [f"{path.stem}-{end}"]
 ]
-SETTINGS = """m = sb.setting("m", 20, between=(8, 30))  # rows
+SETTINGS = """m = sb.setting("m", 20, between=(8, 30), described=20)  # rows
 # the penalty
-norm = sb.setting("norm", "l21", among=["l1", "l21", "trace"])"""
+norm = sb.setting("norm", "l21", among=["l1", "l21", "trace"], described="l21")"""
 IMPORTS, PARAMETERS, CHECK, HEADING, EXERCISE, SOLUTION, CODE, MORE, LAST = range(9)
 
 
+def run_at_one_end(notebook, end):
+    """Put every setting at that end, and draw that one frame of each slider."""
+
+    def explore(draw, values, controls=None, **rest):
+        firsts = {name: next(iter(menu)) for name, menu in (controls or {}).items()}
+        draw(ENDS[end](list(values)), **firsts)
+
+    editing.change_settings(notebook, ENDS[end])
+    run_quickly(notebook, explore)
+
+
+@pytest.mark.filterwarnings("default")  # as in a kernel, where a warning stops nothing
 @pytest.mark.parametrize(("path", "end"), RUNS)
 def test_page_runs_with_other_settings(path, end):
-    notebook = nbformat.read(path, as_version=4)
-    editing.change_settings(notebook, ENDS[end])
-    editing.run_quickly(notebook)
+    run_at_one_end(nbformat.read(path, as_version=4), end)
 
 
 def tagged(tag, source="1"):
@@ -50,14 +59,15 @@ def small_page():
         tagged("solution"),
         new_markdown_cell("Well done."),
     ]
-    return new_notebook(cells=cells)
+    notebook = new_notebook(cells=cells)
+    label_solutions(notebook)
+    return notebook
 
 
 def test_a_range_that_is_too_wide_is_noticed():
     notebook = small_page()
-    editing.change_settings(notebook, ENDS["highest"])
-    with pytest.raises(CellExecutionError, match="30 rows under trace are too many"):
-        editing.run_quickly(notebook)
+    with pytest.raises(AssertionError, match="30 rows under trace are too many"):
+        run_at_one_end(notebook, "highest")
 
 
 def test_a_value_out_of_range_gets_one_sentence_and_no_traceback():
@@ -65,7 +75,7 @@ def test_a_value_out_of_range_gets_one_sentence_and_no_traceback():
     editing.change_settings(notebook, lambda values: 99)
     with pytest.raises(CellExecutionError):
         execute(notebook)
-    (error,) = notebook.cells[PARAMETERS].outputs
+    *_, error = notebook.cells[PARAMETERS].outputs
     assert error.traceback == [
         "Set m to a whole number from 8 to 30: this page cannot use 99."
     ]
@@ -96,8 +106,7 @@ def test_good_page_passes():
         (CHECK, new_code_cell("from numpy.testing import assert_equal"), "np.testing"),
         (HEADING, new_markdown_cell("## More"), "under the heading"),
         (LAST, new_markdown_cell("## Summary"), "'Summary' follows"),
-        (LAST, tagged("solution"), "over two cells"),
-        (MORE, tagged("hide-input"), "or put prose before it"),
+        (MORE, tagged("solution"), "mend the first line"),
     ],
 )
 def test_breach_is_noticed(index, cell, message):

@@ -12,6 +12,7 @@ from small_book import first_chapter
 from tools.contents import ROOT, contents, written_pages
 
 THEOREM, FIGURE, CAPTION, EXERCISE, SOLUTION, ANSWER, CODE = range(1, 8)
+WIDGET = new_output("display_data", {rules.WIDGET_VIEW: {}})
 
 
 def breaches(notebook):
@@ -41,6 +42,7 @@ def test_good_notebook_passes():
         (CODE, printed(r"Saved C:\Users\ada"), "a path"),
         (CODE, printed("<Ball at 0x7f3a2c1d90>"), "address"),
         (CODE, printed("Wall time: 3 ms"), "a timing"),
+        (CODE, {"outputs": [WIDGET]}, "A widget is stored"),
         (FIGURE, {"outputs": []}, "No figure"),
         (
             FIGURE,
@@ -69,8 +71,9 @@ def test_breach_is_noticed(index, change, message):
 
 def test_thin_chapter_is_noticed():
     found = " ".join(rules.chapter_is_full("4", first_chapter().cells))
-    for lack in ["1 exercises", "1 figures", "0 sliders", "(Proof)", "(Experiment)"]:
+    for lack in ["1 exercises", "1 figures", "(Proof)", "(Experiment)"]:
         assert lack in found
+    assert list(rules.has_a_live_figure("04", first_chapter().cells))
 
 
 def test_only_words_of_prose_are_counted():

@@ -11,7 +11,12 @@ import pytest
 from tools.contents import ROOT, contents, notebooks, pages
 
 LARGEST_NOTEBOOK = 1_200_000
-EDITABLE = [path for path in notebooks() if re.match(r"tour|\d\d", path.name)]
+EDITABLE = [
+    path
+    for path in notebooks()
+    if re.match(r"tour|\d\d", path.name)
+    or "sb.setting(" in path.read_text(encoding="utf-8")
+]
 
 
 def read(path):
@@ -65,6 +70,12 @@ def test_numbering(chapter, paths):
 @pytest.mark.parametrize(("chapter", "paths"), chapters(r"(\d\d)"))
 def test_chapter_has_enough_to_do_and_see(chapter, paths):
     assert_kept(rules.chapter_is_full(chapter, cells_of(paths)))
+
+
+@pytest.mark.parametrize("name", rules.NEED_A_LIVE_FIGURE)
+def test_chapter_has_a_live_figure(name):
+    paths = [path for path in notebooks() if path.name.startswith(name)]
+    assert_kept(rules.has_a_live_figure(name, cells_of(paths)))
 
 
 def test_book_has_enough_to_do_and_see():

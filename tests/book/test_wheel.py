@@ -8,11 +8,15 @@ import sys
 
 import nbformat
 import pytest
-from editing import run_quickly
 from nbformat.v4 import new_code_cell
 
 from tools.contents import BOOK, ROOT
+from tools.refresh import execute
 
+NO_PIXELS = """
+import matplotlib.pyplot, simbook
+simbook.explore = simbook.plots.show = lambda *_, **__: matplotlib.pyplot.close("all")
+"""
 WITH_STORED_TABLES = ["10-real-data", "10b-failures", "10c-many-features"]
 
 
@@ -63,5 +67,6 @@ def test_chapter_finds_its_tables_in_the_wheel(installed, name, monkeypatch):
     notebook = nbformat.read(BOOK / f"{name}.ipynb", as_version=4)
     origin = new_code_cell("import simbook\nprint(simbook.__file__)")
     notebook.cells.append(origin)
-    run_quickly(notebook)
+    notebook.cells.insert(0, new_code_cell(NO_PIXELS))
+    execute(notebook)
     assert origin.outputs[0].text.strip() == str(installed / "simbook" / "__init__.py")
