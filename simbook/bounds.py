@@ -32,11 +32,24 @@ __all__ = [
 
 @dataclass(frozen=True, kw_only=True)
 class Loss:
-    """A loss with values in [``low``, ``high``], and its Lipschitz constant.
+    """Describe a loss by its range and its slope, for :func:`uniform_bound`.
 
-    The loss of an example changes by at most ``lipschitz`` times the change in f(x).
-    The ramp loss with margin ``gamma`` is ``Loss(low=0, high=1, lipschitz=1 / gamma)``.
-    If the functions of the class are themselves the losses, ``lipschitz`` is 1.
+    The slope enters by :book:`contraction <a2-rademacher-tools#lemma-a-3>`.
+
+    Parameters
+    ----------
+    low, high : float
+        The least and the greatest loss that any example can have.
+    lipschitz : float
+        The loss of an example changes by at most this times the change in f(x). If the
+        functions of the class are themselves the losses, it is 1.
+
+    Examples
+    --------
+    The ramp loss with a margin of 0.2:
+
+    >>> sb.bounds.Loss(low=0, high=1, lipschitz=1 / 0.2)
+    Loss(low=0, high=1, lipschitz=5.0)
     """
 
     low: float
@@ -115,26 +128,44 @@ def uniform_bound(
     form: str | None = None,
     delta: float = 0.05,
 ) -> Bound:
-    r"""Theorem A.7: bound the risk of any function in a class by its mean loss.
+    r"""Bound the risk of any function in a class by its mean loss on the sample.
+
+    This is :book:`Theorem A.7 <a4-general-bound#theorem-a-7>`, for a loss with values
+    in :math:`[a, b]` and Lipschitz constant :math:`L`.
 
     .. math::
 
         \text{risk} \le \text{empirical risk} + 2 L R
         + c\,(b - a) \sqrt{\frac{\ln(1/\delta)}{2m}}
 
-    The loss has values in :math:`[a, b]` and Lipschitz constant :math:`L`. Give it as
-    a :class:`Loss`, or as ``"zero-one"`` for classifiers with values -1 and +1.
+    Parameters
+    ----------
+    empirical_risk : float
+        The function's mean loss on the sample.
+    rademacher : Average or float
+        The Rademacher average :math:`R` of the class, before any loss is applied. Pass
+        a proved upper bound, or all that :func:`simbook.rademacher.average` returned on
+        the same rows. Random draws cost a tenth of ``delta`` and one more term.
+    form : {"expected", "empirical"}, optional
+        Needed if ``rademacher`` is a number. It is ``"expected"`` if the number bounds
+        the mean over samples, and then :math:`c = 1`. It is ``"empirical"`` if it
+        depends on these rows, and then :math:`c = 3`, as for an ``Average``.
+    loss : Loss or "zero-one"
+        The loss. ``"zero-one"`` is for classifiers with values -1 and +1.
+    m : int, optional
+        The number of rows. It is needed if ``rademacher`` is a number.
+    delta : float
+        The largest probability with which the bound may fail: 0.05 for 95% confidence.
 
-    ``rademacher`` is the average :math:`R` of the class, before the loss is applied.
-    Pass what ``rademacher.average`` returned on the same sample; then :math:`c = 3`.
-    Random draws cost a tenth of ``delta`` and one more term, which shrinks as
-    ``n_draws`` grows. Or pass a proved upper bound, with ``m`` and its ``form``:
-    ``"empirical"`` if it depends on the sample, and ``"expected"`` (:math:`c = 1`) if
-    it bounds the mean over samples.
+    Returns
+    -------
+    Bound
+        Its ``value`` is the bound, and its ``terms`` are the parts.
 
     Examples
     --------
-    >>> uniform_bound(0.1, rademacher=0.05, m=600, form="expected", loss="zero-one")
+    >>> given = dict(rademacher=0.05, m=600, form="expected", loss="zero-one")
+    >>> sb.bounds.uniform_bound(0.1, **given)
     Theorem A.7(a) bounds the error rate (δ = 0.05).
       empirical          0.100
       complexity         0.050
@@ -252,7 +283,9 @@ def similarity_bound(
     margin: float = 1.0,
     delta: float = 0.05,
 ) -> Bound:
-    r"""Theorem 1: bound the true error (3) of the learnt similarity.
+    r"""Bound the true loss of the learnt similarity by its training loss.
+
+    This is :book:`Theorem 1 <04-similarity-bounds#theorem-1>`.
 
     .. math::
 
@@ -263,9 +296,34 @@ def similarity_bound(
     The last two terms also bound the difference the other way round, which is (5).
     To claim both directions at once, halve ``delta``.
 
+    Parameters
+    ----------
+    empirical_error : float
+        The mean hinge loss of stage one at the learnt matrix, without the penalty:
+        :book:`(1) <02a-formulation#equation-1>`.
+    rademacher : float
+        A proved upper bound on the paper's Rademacher average (4), such as
+        :func:`simbook.rademacher.upper_bound`. An estimate will not do.
+    x_star : float
+        The largest dual norm of an outer product of two inputs: :func:`simbook.x_star`.
+    m : int
+        The number of training rows.
+    lam : float
+        The weight of the penalty in stage one, fixed before the rows were seen.
+    margin : float
+        The average score :math:`r` that stage one asks of each row, also fixed before.
+    delta : float
+        The largest probability with which the bound may fail: 0.05 for 95% confidence.
+
+    Returns
+    -------
+    Bound
+        Its ``value`` is the bound, and its ``terms`` are the parts.
+
     Examples
     --------
-    >>> bound = similarity_bound(0.2, rademacher=0.01, x_star=1.0, m=500, lam=0.1)
+    >>> given = dict(rademacher=0.01, x_star=1.0, m=500, lam=0.1)
+    >>> bound = sb.bounds.similarity_bound(0.2, **given)
     >>> round(bound.value, 3), bound.vacuous
     (2.989, True)
     """
@@ -283,7 +341,10 @@ def classifier_bound(
     margin: float = 1.0,
     delta: float = 0.05,
 ) -> Bound:
-    r"""Theorem 2: bound the classifier's hinge risk by the loss of stage one.
+    r"""Bound the classifier's hinge risk by the training loss of stage one.
+
+    This is :book:`Theorem 2 <05-guaranteed-classification#theorem-2>`. The hinge risk
+    is never below the error rate, so it bounds the error rate too.
 
     .. math::
 
@@ -291,12 +352,34 @@ def classifier_bound(
         + \frac{4 \mathcal R_m}{\lambda r}
         + \frac{2 X_\ast}{\lambda r} \sqrt{\frac{2 \ln(1/\delta)}{m}}
 
-    ``empirical_error`` is (1) at the learnt matrix. The hinge risk is never below
-    the error rate, so this bounds the error rate too.
+    Parameters
+    ----------
+    empirical_error : float
+        The mean hinge loss of stage one at the learnt matrix, without the penalty:
+        :book:`(1) <02a-formulation#equation-1>`.
+    rademacher : float
+        A proved upper bound on the paper's Rademacher average (4), such as
+        :func:`simbook.rademacher.upper_bound`. An estimate will not do.
+    x_star : float
+        The largest dual norm of an outer product of two inputs: :func:`simbook.x_star`.
+    m : int
+        The number of training rows.
+    lam : float
+        The weight of the penalty in stage one, fixed before the rows were seen.
+    margin : float
+        The average score :math:`r` that stage one asks of each row, also fixed before.
+    delta : float
+        The largest probability with which the bound may fail: 0.05 for 95% confidence.
+
+    Returns
+    -------
+    Bound
+        Its ``value`` is the bound, and its ``terms`` are the parts.
 
     Examples
     --------
-    >>> classifier_bound(0.2, rademacher=0.01, x_star=1.0, m=10_000, lam=0.2)
+    >>> given = dict(rademacher=0.01, x_star=1.0, m=10_000, lam=0.2)
+    >>> sb.bounds.classifier_bound(0.2, **given)
     Theorem 2 bounds the classifier's hinge risk (δ = 0.05).
       empirical          0.200
       complexity         0.200
@@ -317,7 +400,9 @@ def separator_bound(
     margin: float = 1.0,
     delta: float = 0.05,
 ) -> Bound:
-    r"""Theorem 4: bound the classifier's hinge risk by its own training loss.
+    r"""Bound the classifier's hinge risk by its own training loss.
+
+    This is :book:`Theorem 4 <05-guaranteed-classification#theorem-4>`.
 
     .. math::
 
@@ -325,12 +410,33 @@ def separator_bound(
         + \frac{4 \mathcal R_m}{\lambda r}
         + \frac{2 X_\ast}{\lambda r} \sqrt{\frac{2 \ln(1/\delta)}{m}}
 
-    ``empirical_error`` is the objective of stage two (6).
+    Parameters
+    ----------
+    empirical_error : float
+        The classifier's mean hinge loss on the sample, which stage two minimises.
+    rademacher : float
+        A proved upper bound on the paper's Rademacher average (4), such as
+        :func:`simbook.rademacher.upper_bound`. An estimate will not do.
+    x_star : float
+        The largest dual norm of an outer product of two inputs: :func:`simbook.x_star`.
+    m : int
+        The number of training rows.
+    lam : float
+        The weight of the penalty in stage one, fixed before the rows were seen.
+    margin : float
+        The average score :math:`r` that stage one asks of each row, also fixed before.
+    delta : float
+        The largest probability with which the bound may fail: 0.05 for 95% confidence.
+
+    Returns
+    -------
+    Bound
+        Its ``value`` is the bound, and its ``terms`` are the parts.
 
     Examples
     --------
-    >>> bound = separator_bound(0.1, rademacher=0.01, x_star=1.0, m=10_000, lam=0.2)
-    >>> round(bound.value, 3)
+    >>> given = dict(rademacher=0.01, x_star=1.0, m=10_000, lam=0.2)
+    >>> round(sb.bounds.separator_bound(0.1, **given).value, 3)
     0.545
     """
     given = _checked(empirical_error, rademacher, x_star, m, lam, margin, delta)

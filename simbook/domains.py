@@ -12,9 +12,12 @@ from numpy.typing import ArrayLike
 
 from simbook.support import checks
 from simbook.support.matrices import Array, Data, column_ranges, dense, squared_sums
+from simbook.support.vectors import unit
 
 # Rows scaled to unit length can come out a few rounding errors too long.
 _ROUNDING = 1e-12
+# A row that is out by less than this share was probably stored as float32.
+_SINGLE_ROUNDING = 1e-4
 _CURE = (
     "Declare a domain that holds every possible input, or clip the data to it by a "
     "rule fixed beforehand."
@@ -29,7 +32,14 @@ class Domain(ABC):
     ) -> float:
         """Return the supremum of the p-norm of ``weights * x`` over the domain.
 
-        Here ``x`` has ``d`` features, and the weights are all 1 unless given.
+        Parameters
+        ----------
+        d : int
+            The number of features.
+        p : float
+            Which norm to take: 1 or more, or ``np.inf``.
+        weights : array of shape (d,), optional
+            A factor for each feature. They are all 1 unless given.
         """
         d = checks.count(d, "d")
         if not p >= 1:
@@ -42,17 +52,35 @@ class Domain(ABC):
     def _largest_norm(self, p: float, weights: Array) -> float: ...
 
     @abstractmethod
+    def farthest(self, directions: Array) -> Array:
+        """Return the point of the domain that lies farthest along each direction.
+
+        Parameters
+        ----------
+        directions : array of shape (d,) or (n, d)
+            One direction, or one in each row. The result has the same shape.
+        """
+
+    @abstractmethod
     def check(self, X: ArrayLike | Data) -> None:
         """Raise a ValueError if a row of ``X`` lies outside the domain."""
 
 
 @dataclass(frozen=True)
 class Ball(Domain):
-    """All inputs whose Euclidean length is at most ``radius``.
+    """All inputs whose Euclidean length is at most a radius.
+
+    The paper's bounds take a supremum over such a domain, as in
+    :book:`(4) <02b-main-results#equation-4>`. Choose it before you see the data.
+
+    Parameters
+    ----------
+    radius : float
+        The greatest length that any row, seen or unseen, can have.
 
     Examples
     --------
-    >>> Ball(2.0).largest_norm(d=9, p=1)
+    >>> sb.Ball(2.0).largest_norm(d=9, p=1)
     6.0
     """
 
@@ -67,25 +95,46 @@ class Ball(Domain):
         q = np.inf if p >= 2 else 2 * p / (2 - p)
         return self.radius * _p_norm(weights, q)
 
+    def farthest(self, directions: Array) -> Array:
+        return self.radius * unit(directions)
+
     def check(self, X: ArrayLike | Data) -> None:
-        """Raise a ValueError if a row of ``X`` is longer than the radius."""
+        """Raise a ValueError if a row is longer than the radius.
+
+        Parameters
+        ----------
+        X : array or sparse matrix of shape (m, d)
+            The rows to check.
+        """
         longest = np.sqrt(squared_sums(checks.features_or_sparse(X), axis=1).max())
         if longest > self.radius * (1 + _ROUNDING):
+            wider, cure = self.radius * (1 + _SINGLE_ROUNDING), _CURE
+            if longest <= wider:
+                cure = (
+                    f"That looks like rounding, as in float32: use Ball({wider:.12g})."
+                )
             raise ValueError(
                 f"The data fall outside the domain: a row has length {longest:.12g}, "
-                f"but the ball has radius {self.radius:.12g}. {_CURE}"
+                f"but the ball has radius {self.radius:.12g}. {cure}"
             )
 
 
 @dataclass(frozen=True, init=False)
 class Box(Domain):
-    """All inputs with ``low <= x <= high`` in every feature.
+    """All inputs that lie between two limits in every feature.
 
-    Each limit is one number for all features, or a sequence with one for each.
+    The paper's bounds take a supremum over such a domain, as in
+    :book:`(4) <02b-main-results#equation-4>`. Choose it before you see the data.
+
+    Parameters
+    ----------
+    low, high : float or array of shape (d,)
+        The least and the greatest value that any row, seen or unseen, can have. Give
+        one number for all features, or one for each.
 
     Examples
     --------
-    >>> Box([-3, 0], [1, 4]).largest_norm(d=2, p=2)
+    >>> sb.Box([-3, 0], [1, 4]).largest_norm(d=2, p=2)
     5.0
     """
 
@@ -120,8 +169,18 @@ class Box(Domain):
         far_corner = np.maximum(np.abs(low), np.abs(high))
         return _p_norm(weights * far_corner, p)
 
+    def farthest(self, directions: Array) -> Array:
+        low, high = self._limits(directions.shape[-1])
+        return np.where(directions > 0, high, low)
+
     def check(self, X: ArrayLike | Data) -> None:
-        """Raise a ValueError if an entry of ``X`` is beyond its feature's limits."""
+        """Raise a ValueError if an entry is beyond its feature's limits.
+
+        Parameters
+        ----------
+        X : array or sparse matrix of shape (m, d)
+            The rows to check.
+        """
         rows = checks.features_or_sparse(X)
         low, high = self._limits(rows.shape[1])
         slack = _ROUNDING * np.maximum(np.abs(low), np.abs(high))
@@ -147,6 +206,10 @@ class WithConstant(Domain):
         rest = self.inner.largest_norm(len(weights) - 1, p, weights[:-1])
         return _p_norm(np.array([rest, weights[-1]]), p)
 
+    def farthest(self, directions: Array) -> Array:
+        rest = self.inner.farthest(directions[..., :-1])
+        return np.insert(rest, rest.shape[-1], 1.0, axis=-1)
+
     def check(self, X: ArrayLike | Data) -> None:
         """Raise a ValueError unless each row is a point of ``inner`` and then a 1."""
         rows = checks.features_or_sparse(X)
@@ -163,6 +226,10 @@ class FewOnes(Domain):
 
     def _largest_norm(self, p: float, weights: Array) -> float:
         return float(np.linalg.norm(np.sort(weights)[-self.ones :], p))
+
+    def farthest(self, directions: Array) -> Array:
+        ranks = np.argsort(np.argsort(-directions))
+        return ((ranks < self.ones) & (directions > 0)).astype(float)
 
     def check(self, X: ArrayLike | Data) -> None:
         """Raise a ValueError if a row of ``X`` lies outside the domain."""

@@ -11,6 +11,7 @@ So a class of your own needs one method; see :class:`HypothesisClass`.
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from numbers import Real
@@ -28,31 +29,41 @@ __all__ = ["Finite", "Fitted", "HypothesisClass", "KernelBall", "LinearBall", "S
 
 Kernel = Callable[[Any, Any], ArrayLike]
 
-_GRAM_ENTRIES = 2**21  # held at one time
+_BLOCK_ENTRIES = 2**21  # held at one time
 _GRAM_ROWS_CHECKED = 200
 
 
 class HypothesisClass(Protocol):
     """Any object with the method :meth:`supremum`. It need not inherit from this.
 
-    Two attributes are optional. ``binary = True`` says that every function takes only
-    the values -1 and +1, which a bound on the error rate needs. ``symmetric = True``
-    says that the class holds the negative of each member, which halves the work.
+    That is all that :book:`Definition 1 <02b-main-results#definition-1>` asks.
+
+    Attributes
+    ----------
+    binary : bool, optional
+        True says that every function takes only the values -1 and +1, which a bound on
+        the zero-one loss needs.
+    symmetric : bool, optional
+        True says that the class holds the negative of each member. It halves the work.
 
     Examples
     --------
-    >>> from simbook.rademacher import average
     >>> class Constants:  # always +1, or always -1
     ...     def supremum(self, signs, X):
-    ...         return np.abs(signs.mean(axis=1))
-    >>> average(Constants(), [[5.0], [7.0]], n_draws=None).value
+    ...         return abs(signs.mean(axis=1))
+    >>> sb.rademacher.average(Constants(), [[5.0], [7.0]], n_draws=None).value
     0.5
     """
 
     def supremum(self, signs: Array, X: Any) -> Array:
         """Return the largest ``mean(row * f(X))`` for each row of ``signs``.
 
-        ``signs`` has shape (n, m) and ``X`` has shape (m, d). Return n numbers.
+        Parameters
+        ----------
+        signs : array of shape (n, m)
+            A pattern of signs in each row. One number is returned for each.
+        X : array of shape (m, d)
+            The sample.
         """
 
 
@@ -84,13 +95,20 @@ def kernel_supremum(signs: Array, gram_times_signs: Array, radius: float) -> Arr
 
 
 class Finite:
-    """A list of functions. Each takes the whole of ``X`` and returns m values.
+    """A class that is a list of functions.
+
+    :book:`Massart's lemma <a2-rademacher-tools#lemma-a-4>` bounds its average.
+
+    Parameters
+    ----------
+    functions : list of functions
+        Each takes a copy of the whole of ``X``, and returns one value for each row.
 
     Examples
     --------
-    >>> H = Finite([lambda X: X[:, 0], lambda X: -X[:, 0]])
-    >>> H.supremum(np.array([[1.0, -1.0]]), np.array([[1.0], [4.0]]))
-    array([1.5])
+    >>> H = sb.hypotheses.Finite([lambda X: X[:, 0], lambda X: -X[:, 0]])
+    >>> sb.rademacher.average(H, [[1.0], [4.0]])
+    Average(2 over all signs)
     """
 
     def __init__(self, functions: Iterable[Callable[[Any], ArrayLike]]) -> None:
@@ -102,7 +120,15 @@ class Finite:
             )
 
     def supremum(self, signs: Array, X: Any) -> Array:
-        """Try each function in turn."""
+        """Try each function in turn.
+
+        Parameters
+        ----------
+        signs : array of shape (n, m)
+            A pattern of signs in each row. One number is returned for each.
+        X : array of shape (m, d)
+            The sample.
+        """
         best = np.full(len(signs), -np.inf)
         for values in self._values(X):
             best = np.maximum(best, signs @ values / len(values))
@@ -110,7 +136,8 @@ class Finite:
 
     def _values(self, X: Any) -> Iterable[Array]:
         for k, function in enumerate(self.functions):
-            yield checks.vector(function(X), X.shape[0], f"functions[{k}](X)")
+            values = function(X.copy())  # which the function may write to
+            yield checks.vector(values, X.shape[0], f"functions[{k}](X)")
 
     def __repr__(self) -> str:
         return f"Finite({len(self.functions)} functions)"
@@ -120,19 +147,28 @@ class Finite:
 class Stumps:
     """Rules that say +1 on one side of a threshold on one feature, and -1 on the other.
 
-    The two constant rules are among them. ``X`` must be dense.
+    The two constant rules are among them. ``X`` must be dense. They are the running
+    example for :book:`Theorem A.7 <a4-general-bound#theorem-a-7>`.
 
     Examples
     --------
-    >>> Stumps().supremum(np.array([[1.0, -1.0, 1.0, -1.0]]), np.arange(4.0)[:, None])
-    array([0.5])
+    >>> sb.rademacher.average(sb.hypotheses.Stumps(), [[1], [2], [3]])
+    Average(0.8333 over all signs)
     """
 
     binary = True
     symmetric = True
 
     def supremum(self, signs: Array, X: Any) -> Array:
-        """Try every feature and every threshold."""
+        """Try every feature and every threshold.
+
+        Parameters
+        ----------
+        signs : array of shape (n, m)
+            A pattern of signs in each row. One number is returned for each.
+        X : array of shape (m, d)
+            The sample.
+        """
         whole = np.asarray(signs, dtype=np.int32)  # for speed
         best = np.zeros(len(signs))
         for x in checks.finite_array(X, "X").T:
@@ -142,14 +178,22 @@ class Stumps:
 
 @dataclass(frozen=True)
 class LinearBall:
-    """The real functions ``w @ x`` whose weights have p-norm at most ``radius``.
+    """The real functions ``w @ x`` whose weights lie in a ball.
 
-    ``p`` is 1 or more, or ``np.inf``. ``X`` may be sparse.
+    :book:`Proposition A.13 <a5-linear-classes#proposition-a-13>` bounds their average.
+    ``X`` may be sparse.
+
+    Parameters
+    ----------
+    p : float
+        Which norm measures the weights: 1 or more, or ``np.inf``.
+    radius : float
+        The largest norm that the weights may have.
 
     Examples
     --------
-    >>> LinearBall(p=2).supremum(np.array([[1.0]]), np.array([[3.0, 4.0]]))
-    array([5.])
+    >>> sb.rademacher.average(sb.hypotheses.LinearBall(p=2), [[3.0, 4.0]])
+    Average(5 over all signs)
     """
 
     p: float = 2
@@ -162,24 +206,40 @@ class LinearBall:
         checks.positive(self.radius, "radius")
 
     def supremum(self, signs: Array, X: Any) -> Array:
-        """Use Hölder's inequality, with 1/p + 1/q = 1."""
+        """Use Hölder's inequality, with 1/p + 1/q = 1.
+
+        Parameters
+        ----------
+        signs : array of shape (n, m)
+            A pattern of signs in each row. One number is returned for each.
+        X : array of shape (m, d)
+            The sample.
+        """
         q = np.inf if self.p == 1 else 1 / (1 - 1 / self.p)
         return linear_supremum(signs, X, q, self.radius)
 
 
 @dataclass(frozen=True)
 class KernelBall:
-    """The real functions of norm at most ``radius`` in the space of a kernel.
+    """The real functions that lie in a ball of the space of a kernel.
 
-    ``kernel(X, other)`` returns the matrix of all pairs, as scikit-learn's
-    ``rbf_kernel`` does. It must be symmetric and positive semidefinite, which is
-    checked on the first 200 rows. The Gram matrix is never held whole.
+    :book:`Proposition A.14 <a5-linear-classes#proposition-a-14>` bounds their average.
+    The Gram matrix is never held whole.
+
+    Parameters
+    ----------
+    kernel : function
+        ``kernel(X, other)`` returns the matrix of all pairs, as scikit-learn's
+        ``rbf_kernel`` does. It must be symmetric and positive semidefinite, which is
+        checked on the first 200 rows.
+    radius : float
+        The largest norm that a function may have.
 
     Examples
     --------
-    >>> H = KernelBall(lambda X, other: X @ other.T)
-    >>> H.supremum(np.array([[1.0]]), np.array([[3.0, 4.0]]))
-    array([5.])
+    >>> H = sb.hypotheses.KernelBall(lambda X, other: X @ other.T)
+    >>> sb.rademacher.average(H, [[3.0, 4.0]])
+    Average(5 over all signs)
     """
 
     kernel: Kernel
@@ -195,10 +255,18 @@ class KernelBall:
         checks.positive(self.radius, "radius")
 
     def supremum(self, signs: Array, X: Any) -> Array:
-        """Multiply the signs by the Gram matrix, a few of its columns at a time."""
+        """Multiply the signs by the Gram matrix, a few of its columns at a time.
+
+        Parameters
+        ----------
+        signs : array of shape (n, m)
+            A pattern of signs in each row. One number is returned for each.
+        X : array of shape (m, d)
+            The sample.
+        """
         m, first = X.shape[0], X[:_GRAM_ROWS_CHECKED]
         _check_semidefinite(self._gram(first, first))
-        step = max(1, _GRAM_ENTRIES // m)
+        step = max(1, _BLOCK_ENTRIES // m)
         parts = [signs @ self._gram(X, X[i : i + step]) for i in range(0, m, step)]
         return kernel_supremum(signs, np.hstack(parts), self.radius)
 
@@ -218,30 +286,43 @@ class Fitted:
     """All that a scikit-learn learner can return. This only estimates from below.
 
     The learner is fitted to each pattern of signs, as if they were labels. It may miss
-    the best function of its class, so the average can come out too small by any
-    amount, and no bound accepts it. A learner with no ``random_state`` is given 0.
+    the supremum in :book:`Definition 1 <02b-main-results#definition-1>`, so the average
+    can come out too small by any amount, and no bound accepts it.
+
+    Parameters
+    ----------
+    estimator : scikit-learn estimator
+        The learner, which is cloned for each fit. With no ``random_state`` it gets 0.
 
     Examples
     --------
     >>> from sklearn.tree import DecisionTreeClassifier
-    >>> H = Fitted(DecisionTreeClassifier())
-    >>> H.supremum(np.array([[1.0, -1.0, 1.0]]), np.arange(3.0)[:, None])
-    array([1.])
+    >>> H = sb.hypotheses.Fitted(DecisionTreeClassifier())
+    >>> sb.rademacher.average(H, [[1], [2], [3]]).from_below
+    True
     """
 
     estimator: Any
     from_below = True
 
     def __post_init__(self) -> None:
-        usable = all(hasattr(self.estimator, name) for name in ("fit", "predict"))
-        if isinstance(self.estimator, type) or not usable:
+        # Ask the class: an unfitted StackingClassifier hides its predict.
+        if not all(hasattr(type(self.estimator), name) for name in ("fit", "predict")):
             raise ValueError(
                 "estimator must be a scikit-learn learner with fit and predict, such "
                 f"as DecisionTreeClassifier(max_depth=2); got {self.estimator!r}."
             )
 
     def supremum(self, signs: Array, X: Any) -> Array:
-        """Return what the learner scores, which is at most the supremum."""
+        """Return what the learner scores, which is at most the supremum.
+
+        Parameters
+        ----------
+        signs : array of shape (n, m)
+            A pattern of signs in each row. One number is returned for each.
+        X : array of shape (m, d)
+            The sample.
+        """
         return np.array([self._score(row, X) for row in progress(signs, "Fits")])
 
     def _score(self, signs: Array, X: Any) -> float:
@@ -262,6 +343,20 @@ def is_binary(hypotheses: HypothesisClass, X: Any) -> bool:
     if isinstance(hypotheses, Finite):
         return all((np.abs(values) == 1).all() for values in hypotheses._values(X))
     return bool(getattr(hypotheses, "binary", False))
+
+
+def warn_if_all_agree(hypotheses: HypothesisClass, X: Any) -> None:
+    """Warn of a list of functions that are really one, and so have an average of 0."""
+    if isinstance(hypotheses, Finite) and len(hypotheses.functions) > 1:
+        values = iter(hypotheses._values(X))
+        first = next(values)
+        if all(np.array_equal(first, other) for other in values):
+            warnings.warn(
+                "All the functions agree on these rows, so the average is 0. If they "
+                "are lambdas made in a loop, each sees the loop's last value: bind it, "
+                "as in lambda X, k=k: X[:, k].",
+                stacklevel=3,
+            )
 
 
 def checked_suprema(hypotheses: Any, binary: bool) -> Callable[[Array, Any], Array]:
@@ -292,7 +387,8 @@ def check_opposites(
     A function that scores s on a pattern scores -s on its negative, so the two suprema
     add up to at least 0. For a symmetric class they are equal.
     """
-    patterns = np.random.default_rng(0).choice([-1.0, 1.0], size=(8, X.shape[0]))
+    n = np.clip(_BLOCK_ENTRIES // (4 * max(X.shape)), 1, 8)  # fewer for a huge X
+    patterns = np.random.default_rng(0).choice([-1.0, 1.0], size=(n, X.shape[0]))
     plus, minus = supremum(np.vstack([patterns, -patterns]), X).reshape(2, -1)
     slack = 1e-4 * np.abs([plus, minus]).max()  # a solver may have found the suprema
     if (plus + minus < -slack).any():

@@ -15,6 +15,7 @@ estimates (4) and is no bound on it. They take no labels, because
 """
 
 import math
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -29,8 +30,9 @@ from simbook.hypotheses import (
     check_opposites,
     checked_suprema,
     is_binary,
+    warn_if_all_agree,
 )
-from simbook.norms import Norm, get_norm
+from simbook.norms import Norm, checked_bound, errs_upwards, get_norm
 from simbook.norms.l1 import L1
 from simbook.norms.l21 import L21
 from simbook.support import checks
@@ -62,7 +64,23 @@ class NotABound(float):
 
 @dataclass(frozen=True)
 class Estimate:
-    """A Monte Carlo mean, ``value``, and its standard error, ``stderr``."""
+    """A mean over random signs, as :func:`estimate` returns it.
+
+    It estimates :book:`(4) <02b-main-results#equation-4>`, and no bound accepts it.
+
+    Attributes
+    ----------
+    value : float
+        The mean over the draws.
+    stderr : float
+        Its standard error.
+
+    Examples
+    --------
+    >>> found = sb.rademacher.estimate([[1.0]], norm="l1", domain=sb.Ball())
+    >>> found.value, found.stderr
+    (1.0, 0.0)
+    """
 
     value: float
     stderr: float
@@ -70,11 +88,30 @@ class Estimate:
 
 @dataclass(frozen=True, repr=False)
 class Average(Estimate):
-    """What :func:`average` found. Pass it whole to ``bounds.uniform_bound``.
+    """What :func:`average` found. Pass it whole to a bound.
 
-    Beside ``value`` and ``stderr`` it holds the number of rows ``m``; ``n_draws``,
-    which is None if the value is exact; whether the class is ``binary``, with values
-    -1 and +1; and whether the value is only an estimate ``from_below``.
+    :book:`Proposition A.12 <a4-general-bound#proposition-a-12>` pays for its draws.
+
+    Attributes
+    ----------
+    value : float
+        The empirical Rademacher average.
+    stderr : float
+        Its standard error, which is 0 if every pattern of signs was tried.
+    m : int
+        The number of rows.
+    n_draws : int or None
+        The number of random patterns, or None if every pattern was tried.
+    binary : bool
+        Whether the class takes only the values -1 and +1.
+    from_below : bool
+        Whether the supremum was only attempted, so that no bound follows.
+
+    Examples
+    --------
+    >>> found = sb.rademacher.average(sb.hypotheses.Stumps(), [[1], [2]])
+    >>> found.value, found.m, found.binary
+    (1.0, 2, True)
     """
 
     m: int
@@ -136,23 +173,39 @@ def average(
     n_draws: int | None = 1000,
     random_state: Seed = None,
 ) -> Average:
-    """Return the empirical Rademacher average of a class on the rows of ``X``.
+    """Measure how well a class of functions can fit random signs on given rows.
 
-    This is Definition 1 over the signs alone. Each of ``n_draws`` random patterns is
-    tried with its negative, and the standard error covers only their draw. If
-    ``n_draws`` is None the value is exact, within the limits of :func:`exact`. It is
-    exact too for up to 12 rows, if listing all patterns is no more work than drawing.
+    This is the empirical Rademacher average:
+    :book:`Definition 1 <02b-main-results#definition-1>`, over the signs alone.
+
+    Parameters
+    ----------
+    hypotheses : HypothesisClass
+        A class from :mod:`simbook.hypotheses`, or one of your own.
+    X : array or sparse matrix of shape (m, d)
+        The rows.
+    n_draws : int or None
+        The number of random patterns; each is tried with its negative. None tries them
+        all, within the limits of :func:`exact`. So does a number, for up to 12 rows, if
+        listing them is no more work than drawing.
+    random_state : int, Generator or None
+        The seed for the random signs.
+
+    Returns
+    -------
+    Average
+        Its standard error covers only the draw of the signs.
 
     Examples
     --------
-    >>> from simbook.hypotheses import Stumps
-    >>> average(Stumps(), [[1], [2], [3]], n_draws=None)
+    >>> sb.rademacher.average(sb.hypotheses.Stumps(), [[1], [2], [3]], n_draws=None)
     Average(0.8333 over all signs)
     """
     X, rng = checks.features_or_sparse(X), checks.generator(random_state)
     m, d = X.shape
     binary = is_binary(hypotheses, X)
     supremum = checked_suprema(hypotheses, binary)
+    warn_if_all_agree(hypotheses, X)
     symmetric = bool(getattr(hypotheses, "symmetric", False))
     from_below = bool(getattr(hypotheses, "from_below", False))
     if n_draws is not None:
@@ -179,45 +232,92 @@ def average(
 
 
 def x_star(*, norm: str | Norm, domain: Domain, d: int) -> float:
-    r"""Return :math:`X_\ast = \sup_{x, x'} \lVert x' x^\top \rVert_\ast`.
+    r"""Return the largest score that a matrix of norm 1 can give to two inputs.
 
-    Both points range over the domain, in ``d`` dimensions.
+    This is :math:`X_\ast = \sup_{x, x'} \lVert x' x^\top \rVert_\ast`, the scale of the
+    data in :book:`Theorem 1 <02b-main-results#theorem-1>`.
+
+    Parameters
+    ----------
+    norm : str or Norm
+        The matrix norm of the penalty: "l1", "frobenius", "l21", "trace", or your own.
+    domain : Ball or Box
+        A set that holds every possible input, known before the data.
+    d : int
+        The number of features, counting the constant if there is one.
+
+    Returns
+    -------
+    float
+        The supremum, or an upper bound on it if your norm's ``outer_dual`` is one.
 
     Examples
     --------
-    >>> from simbook import Box
-    >>> x_star(norm="l21", domain=Box(-1, 1), d=9)
+    >>> sb.x_star(norm="l21", domain=sb.Box(-1, 1), d=9)
     3.0
     """
-    return largest_outer_dual(get_norm(norm), as_domain(domain), d)
+    d = checks.count(d, "d")
+    return largest_outer_dual(get_norm(norm, d), as_domain(domain), d)
 
 
 def upper_bound(*, m: int, d: int, norm: str | Norm, domain: Domain) -> float:
-    r"""Return the paper's bound on (4), for every distribution on the domain.
+    r"""Bound the paper's Rademacher average, for every distribution on a domain.
 
-    It is :math:`2 X_\ast \sqrt{e \ln(d + 1) / m}` for the L1 and (2,1) norms
-    (Examples 1 and 3), and :math:`X_\ast / \sqrt m` for the Frobenius and trace
-    norms (displays (21) and (23)).
+    The average is :book:`(4) <02b-main-results#equation-4>`. The bound is
+    :math:`2 X_\ast \sqrt{e \ln(d + 1) / m}` for the L1 and (2,1) norms (Examples 1
+    and 3), and :math:`X_\ast / \sqrt m` for the Frobenius and trace norms (displays
+    (21) and (23)). For a norm of your own it is what ``rademacher_bound`` returns,
+    unless an estimate from below contradicts that; those stop at 500 features.
+
+    Parameters
+    ----------
+    m : int
+        The number of rows.
+    d : int
+        The number of features, counting the constant if there is one.
+    norm : str or Norm
+        The matrix norm of the penalty: "l1", "frobenius", "l21", "trace", or your own.
+    domain : Ball or Box
+        A set that holds every possible input, known before the data.
+
+    Returns
+    -------
+    float
 
     Examples
     --------
-    >>> from simbook import Ball
-    >>> upper_bound(m=400, d=20, norm="frobenius", domain=Ball(1.0))
+    >>> sb.rademacher.upper_bound(m=400, d=20, norm="frobenius", domain=sb.Ball(1.0))
     0.05
     """
     m, d = checks.count(m, "m"), checks.count(d, "d")
-    return float(get_norm(norm).rademacher_bound(m, d, as_domain(domain)))
+    return checked_bound(get_norm(norm, d), m, d, as_domain(domain))
 
 
 def massart_bound(*, m: int, d: int, norm: str | Norm, domain: Domain) -> float:
-    r"""Return :math:`X_\ast \sqrt{2 \ln(2d) / m}`, a sharper bound on (4).
+    r"""Bound the paper's Rademacher average more sharply, for the two sparse norms.
 
-    It comes from Massart's lemma, and holds for the L1 and (2,1) norms.
+    The bound is :math:`X_\ast \sqrt{2 \ln(2d) / m}`, from
+    :book:`Proposition 6.2 <06-rademacher-averages#proposition-6-2>`.
+
+    Parameters
+    ----------
+    m : int
+        The number of rows.
+    d : int
+        The number of features, counting the constant if there is one.
+    norm : str or Norm
+        The matrix norm of the penalty: "l1" or "l21".
+    domain : Ball or Box
+        A set that holds every possible input, known before the data.
+
+    Returns
+    -------
+    float
 
     Examples
     --------
-    >>> from simbook import Box
-    >>> round(massart_bound(m=400, d=20, norm="l1", domain=Box(-1, 1)), 4)
+    >>> box = sb.Box(-1, 1)
+    >>> round(sb.rademacher.massart_bound(m=400, d=20, norm="l1", domain=box), 4)
     0.1358
     """
     m, d = checks.count(m, "m"), checks.count(d, "d")
@@ -229,20 +329,32 @@ def massart_bound(*, m: int, d: int, norm: str | Norm, domain: Domain) -> float:
 
 
 def exact(X: ArrayLike | Data, *, norm: str | Norm, domain: Domain) -> float:
-    """Return the empirical average of the rows of ``X``, over all patterns of signs.
+    """Compute the paper's Rademacher average on given rows, over all patterns of signs.
 
-    The work doubles with each row, so ``X`` may have 24 rows at most. With 24 rows
-    it may have 4,096 columns, and twice as many for each row fewer.
+    This is :book:`(4) <02b-main-results#equation-4>` over the signs alone.
+
+    Parameters
+    ----------
+    X : array or sparse matrix of shape (m, d)
+        The rows. The work doubles with each, so there may be 24 at most. With 24 there
+        may be 4,096 columns, and twice as many for each row fewer.
+    norm : str or Norm
+        The matrix norm of the penalty: "l1", "frobenius", "l21", "trace", or your own.
+    domain : Ball or Box
+        A set that holds every possible input, known before the data.
+
+    Returns
+    -------
+    float
 
     Examples
     --------
-    >>> from simbook import Box
-    >>> exact([[1], [1]], norm="l1", domain=Box(-1, 1))
+    >>> sb.rademacher.exact([[1], [1]], norm="l1", domain=sb.Box(-1, 1))
     0.5
     """
     X = _rows_in(domain, X)
     check_listable(X.shape[0], X.shape[1], "Use rademacher.estimate.")
-    supremum = partial(dual_norm_supremum, norm=get_norm(norm), domain=domain)
+    supremum = _paper_supremum(norm, domain, X.shape[1])
     return mean_over_signs(supremum, X, symmetric=True)
 
 
@@ -254,14 +366,33 @@ def estimate(
     n_draws: int = 1000,
     random_state: Seed = None,
 ) -> Estimate:
-    """Estimate the empirical average of the rows of ``X`` from random signs.
+    """Estimate the paper's Rademacher average on given rows, from random signs.
 
-    The standard error covers the draw of the signs, and not that of the sample.
+    This estimates :book:`(4) <02b-main-results#equation-4>`, and may be too small.
+    For a guarantee use :func:`upper_bound`.
+
+    Parameters
+    ----------
+    X : array or sparse matrix of shape (m, d)
+        The rows.
+    norm : str or Norm
+        The matrix norm of the penalty: "l1", "frobenius", "l21", "trace", or your own.
+    domain : Ball or Box
+        A set that holds every possible input, known before the data.
+    n_draws : int
+        The number of random patterns of signs.
+    random_state : int, Generator or None
+        The seed for the random signs.
+
+    Returns
+    -------
+    Estimate
+        Its standard error covers the draw of the signs, and not that of the sample.
 
     Examples
     --------
-    >>> from simbook import Box
-    >>> found = estimate([[1], [1]], norm="l1", domain=Box(-1, 1), random_state=0)
+    >>> given = dict(norm="l1", domain=sb.Box(-1, 1), random_state=0)
+    >>> found = sb.rademacher.estimate([[1], [1]], **given)
     >>> abs(found.value - 0.5) < 3 * found.stderr
     True
     """
@@ -269,8 +400,19 @@ def estimate(
     n_draws = checks.count(n_draws, "n_draws", least=2)
     m, d = X.shape
     batches = random_patterns(n_draws, m, d, checks.generator(random_state))
-    supremum = partial(dual_norm_supremum, norm=get_norm(norm), domain=domain)
+    supremum = _paper_supremum(norm, domain, X.shape[1])
     return _monte_carlo(supremum, X, batches)
+
+
+def _paper_supremum(norm: str | Norm, domain: Domain, d: int) -> Supremum:
+    norm = get_norm(norm, d)
+    if errs_upwards(norm, d):
+        warnings.warn(
+            f"outer_dual of {type(norm).__name__} is an upper bound on the dual norm, "
+            "so this average errs upwards too.",
+            stacklevel=3,
+        )
+    return partial(dual_norm_supremum, norm=norm, domain=domain)
 
 
 def _monte_carlo(supremum: Supremum, X: Data, batches: Iterable[Array]) -> Estimate:

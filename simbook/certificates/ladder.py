@@ -44,22 +44,43 @@ def paper(
     margin: float = 1.0,
     delta: float = 0.05,
 ) -> Certificate:
-    r"""Rung 0: Theorem 4 of the paper, read as a bound on the error rate.
+    r"""Rung 0: the paper's Theorem 4, read as a bound on the error rate.
+
+    The classifier must come from the two stages, and the domain and the norm must be
+    fixed in advance. Compare :book:`(9.1) <09-guarantees#equation-9-1>`.
 
     .. math::
 
         \operatorname{err}(w) \le H_{\mathbf z}(w) + \frac{1}{\lambda r}
         \Big(4 \mathcal R_m + 2 X_\ast \sqrt{2 \ln(1/\delta) / m}\Big)
 
-    The classifier must come from the two stages, and the domain, the norm, ``lam``
-    and ``margin`` must be fixed in advance. ``hinge_loss`` is its mean hinge loss on
-    the ``m`` rows. If both stages were run on just those rows, the empirical error
-    of stage one is never smaller, and passing that instead gives Theorem 2.
-    The other arguments are those of :func:`simbook.bounds.separator_bound`.
+    Parameters
+    ----------
+    hinge_loss : float
+        The classifier's mean hinge loss on the ``m`` rows. If both stages were run on
+        just those rows, the loss of stage one is never smaller, and gives Theorem 2.
+    rademacher : float
+        A proved upper bound on the paper's Rademacher average (4), such as
+        :func:`simbook.rademacher.upper_bound`. An estimate will not do.
+    x_star : float
+        The largest dual norm of an outer product of two inputs: :func:`simbook.x_star`.
+    m : int
+        The number of training rows.
+    lam : float
+        The weight of the penalty in stage one, fixed before the rows were seen.
+    margin : float
+        The average score :math:`r` that stage one asks of each row, also fixed before.
+    delta : float
+        The largest probability with which the bound may fail: 0.05 for 95% confidence.
+
+    Returns
+    -------
+    Certificate
+        Its ``value`` is the bound.
 
     Examples
     --------
-    >>> paper(0.1, rademacher=0.01, x_star=1.0, m=10_000, lam=0.2)
+    >>> sb.certificates.paper(0.1, rademacher=0.01, x_star=1.0, m=10_000, lam=0.2)
     paper: error rate ≤ 0.545 (m = 10,000, δ = 0.05)
     """
     bound = bounds.separator_bound(
@@ -85,18 +106,42 @@ def sharpened(
     margin: float = 1.0,
     delta: float = 0.05,
 ) -> Certificate:
-    r"""Rung 1: half the gap of :func:`paper`, on the same assumptions.
+    r"""Rung 1: half the gap of the paper's bound, on the same assumptions.
+
+    This is :book:`Proposition 5.1 <05-guaranteed-classification#proposition-5-1>`. Like
+    :func:`paper`, it bounds the hinge risk as well.
 
     .. math::
 
         \operatorname{err}(w) \le H_{\mathbf z}(w) + \frac{1}{\lambda r}
         \Big(2 \mathcal R_m + X_\ast \sqrt{2 \ln(1/\delta) / m}\Big)
 
-    Like rung 0, it bounds the hinge risk as well. Chapter 5 proves it.
+    Parameters
+    ----------
+    hinge_loss : float
+        The classifier's mean hinge loss on the ``m`` rows.
+    rademacher : float
+        A proved upper bound on the paper's Rademacher average (4), such as
+        :func:`simbook.rademacher.upper_bound`. An estimate will not do.
+    x_star : float
+        The largest dual norm of an outer product of two inputs: :func:`simbook.x_star`.
+    m : int
+        The number of training rows.
+    lam : float
+        The weight of the penalty in stage one, fixed before the rows were seen.
+    margin : float
+        The average score :math:`r` that stage one asks of each row, also fixed before.
+    delta : float
+        The largest probability with which the bound may fail: 0.05 for 95% confidence.
+
+    Returns
+    -------
+    Certificate
+        Its ``value`` is the bound.
 
     Examples
     --------
-    >>> sharpened(0.1, rademacher=0.01, x_star=1.0, m=10_000, lam=0.2)
+    >>> sb.certificates.sharpened(0.1, rademacher=0.01, x_star=1.0, m=10_000, lam=0.2)
     sharpened: error rate ≤ 0.323 (m = 10,000, δ = 0.05)
     """
     loose = paper(
@@ -123,30 +168,40 @@ def ramp(
 ) -> Certificate:
     r"""Rung 2: a bounded loss, whose width is chosen after seeing the sample.
 
-    With :math:`g_i = y_i w^\top x_i / (\lVert w\rVert_2 \lVert x_i\rVert_2)`, or 0
-    if either vector is zero, and :math:`\gamma` in the grid :math:`\Gamma`,
+    This is :book:`Proposition 9.1 <09-guarantees#proposition-9-1>`. The margin
+    :math:`g_i` is the cosine between :math:`w` and :math:`y_i x_i`, or 0 if either is
+    zero. The domain need not be bounded.
 
     .. math::
 
         \operatorname{err}(w) \le \frac1m \sum_i \min\big(1, (1 - g_i/\gamma)_+\big)
         + \frac{2}{\gamma \sqrt m} + \sqrt{\frac{\ln(\lvert\Gamma\rvert/\delta)}{2m}}
 
-    This holds for all :math:`w` at once, so ``coef`` may be learnt from ``X`` in any
-    way, and the domain need not be bounded.
-
     Parameters
     ----------
     coef : array of shape (d,)
-    X : array of shape (m, d)
-    y : array of shape (m,), holding -1 and +1
+        The classifier's weights, which may be learnt from ``X`` and ``y`` in any way.
+    X : array or sparse matrix of shape (m, d)
+        The rows that the bound counts, drawn independently.
+    y : array of shape (m,)
+        Their labels, -1 or +1.
     widths : list of positive numbers
         The grid :math:`\Gamma`, fixed in advance. The best width is used. By
         default there are 20, falling from 1 by factors of :math:`\sqrt2`.
+    delta : float
+        The largest probability with which the bound may fail: 0.05 for 95% confidence.
+
+    Returns
+    -------
+    Certificate
+        Its ``value`` is the bound.
 
     Examples
     --------
-    >>> ramp([1.0], [[2.0], [-3.0]] * 200, [1, -1] * 200)
+    >>> X, y = [[2.0], [-3.0]] * 200, [1, -1] * 200
+    >>> sb.certificates.ramp([1.0], X, y)
     ramp: error rate ≤ 0.187 (m = 400, δ = 0.05)
+    It says something: the constant classifier has 0.500 on these rows.
     """
     coef, X, y = checked(coef, X, y)
     widths, m = _grid(widths, "widths"), len(y)
@@ -174,7 +229,8 @@ def pac_bayes(
 ) -> Certificate:
     r"""Rung 3: the PAC-Bayes margin bound, after Langford and Shawe-Taylor.
 
-    With the margins :math:`g_i` of :func:`ramp`, for every :math:`t > 0`,
+    This is :book:`Proposition 9.8 <09b-pac-bayes#proposition-9-8>` with no threshold.
+    The margins :math:`g_i` are those of :func:`ramp`, but a zero row adds 1 to the sum.
 
     .. math::
 
@@ -185,22 +241,31 @@ def pac_bayes(
         \xi(m) &= \sum_{j=0}^m \binom mj \frac{j^j (m - j)^{m-j}}{m^m}
         \end{aligned}
 
-    A zero row adds 1 to the sum in :math:`q`. The bound holds for all :math:`w` and
-    :math:`t` at once, so ``coef`` may be learnt from ``X`` in any way.
-
     Parameters
     ----------
     coef : array of shape (d,)
-    X : array of shape (m, d)
-    y : array of shape (m,), holding -1 and +1
+        The classifier's weights, which may be learnt from ``X`` and ``y`` in any way.
+    X : array or sparse matrix of shape (m, d)
+        The rows that the bound counts, drawn independently.
+    y : array of shape (m,)
+        Their labels, -1 or +1.
     scales : list of positive numbers
-        The values of :math:`t` to try. They cost nothing. By default they run from 1
-        to 2048, with four to each doubling.
+        The lengths :math:`t` to try for the posterior's mean. They cost no ``delta``.
+        By default they run from 1 to 2048, with four to each doubling.
+    delta : float
+        The largest probability with which the bound may fail: 0.05 for 95% confidence.
+
+    Returns
+    -------
+    Certificate
+        Its ``value`` is the bound.
 
     Examples
     --------
-    >>> pac_bayes([1.0], [[2.0], [-3.0]] * 200, [1, -1] * 200)
+    >>> X, y = [[2.0], [-3.0]] * 200, [1, -1] * 200
+    >>> sb.certificates.pac_bayes([1.0], X, y)
     PAC-Bayes: error rate ≤ 0.063 (m = 400, δ = 0.05)
+    It says something: the constant classifier has 0.500 on these rows.
     """
     given = *checked(coef, X, y), checks.delta(delta)
     return gaussian_bound("PAC-Bayes", *given, scales, [0.0], [1.0])
@@ -216,7 +281,10 @@ def shifted_threshold(
     variances: ArrayLike = VARIANCES,
     delta: float = 0.05,
 ) -> Certificate:
-    r"""Rung 4: shrink the factor 2 of :func:`pac_bayes`, and widen its prior.
+    r"""Rung 4: shrink the factor 2 of the PAC-Bayes bound, and widen its prior.
+
+    This is :book:`Corollary 9.9 <09b-pac-bayes#corollary-9-9>`, where :math:`n` counts
+    the pairs of a threshold and a variance. The rest is as in :func:`pac_bayes`.
 
     .. math::
 
@@ -227,16 +295,37 @@ def shifted_threshold(
         D &= \frac12\Big(\frac{t^2 + d}{s} - d + d \ln s\Big)
         \end{aligned}
 
-    Here :math:`\theta` is one of the ``thresholds``, :math:`s` is one of the prior's
-    ``variances``, and :math:`n` counts the pairs. Both grids must be fixed in advance.
-    By default :math:`\theta` runs from 0 to 3 in steps of 1/2, and :math:`s - 1` is 0
-    or a power of 2 from :math:`2^{-4}` to :math:`2^{14}`. The other arguments are those
-    of :func:`pac_bayes`.
+    Parameters
+    ----------
+    coef : array of shape (d,)
+        The classifier's weights, which may be learnt from ``X`` and ``y`` in any way.
+    X : array or sparse matrix of shape (m, d)
+        The rows that the bound counts, drawn independently.
+    y : array of shape (m,)
+        Their labels, -1 or +1.
+    scales : list of positive numbers
+        The lengths :math:`t` to try for the posterior's mean. They cost no ``delta``.
+        By default they run from 1 to 2048, with four to each doubling.
+    thresholds : list of numbers, 0 or more
+        The scores :math:`\theta` that a random classifier may be asked to clear, fixed
+        in advance. By default they run from 0 to 3 in steps of 1/2.
+    variances : list of positive numbers
+        The variances :math:`s` to try for the prior, fixed in advance. By default
+        :math:`s - 1` is 0 or a power of 2 from :math:`2^{-4}` to :math:`2^{14}`.
+    delta : float
+        The largest probability with which the bound may fail: 0.05 for 95% confidence.
+
+    Returns
+    -------
+    Certificate
+        Its ``value`` is the bound.
 
     Examples
     --------
-    >>> shifted_threshold([1.0], [[2.0], [-3.0]] * 200, [1, -1] * 200)
+    >>> X, y = [[2.0], [-3.0]] * 200, [1, -1] * 200
+    >>> sb.certificates.shifted_threshold([1.0], X, y)
     shifted threshold: error rate ≤ 0.033 (m = 400, δ = 0.05)
+    It says something: the constant classifier has 0.500 on these rows.
     """
     given = *checked(coef, X, y), checks.delta(delta)
     return gaussian_bound("shifted threshold", *given, scales, thresholds, variances)
@@ -256,20 +345,48 @@ def learnt_prior(
 ) -> Certificate:
     r"""Rung 5: centre the prior on a classifier learnt from other rows.
 
-    This is :func:`shifted_threshold` with :math:`t^2` in :math:`D` replaced by
+    This is :book:`Corollary 9.9 <09b-pac-bayes#corollary-9-9>` again: the bound of
+    :func:`shifted_threshold`, with :math:`t^2` in :math:`D` replaced by
     :math:`\lVert t \hat w - \eta \hat w_1 \rVert_2^2`. The hats denote unit vectors,
-    :math:`w_1` is ``prior``, :math:`\eta` is one of the ``lengths``, and :math:`n`
-    now counts triples. By default there are 20 lengths, rising from 2 by factors of
-    :math:`\sqrt2`.
+    and :math:`n` now counts triples.
 
-    ``prior``, of shape (d,), **must not depend on** ``X`` **or** ``y``. The certified
-    ``coef`` may depend on these rows and on the prior's rows too.
+    Parameters
+    ----------
+    coef : array of shape (d,)
+        The classifier's weights, which may be learnt from ``X`` and ``y`` in any way.
+    X : array or sparse matrix of shape (m, d)
+        The rows that the bound counts, drawn independently.
+    y : array of shape (m,)
+        Their labels, -1 or +1.
+    prior : array of shape (d,)
+        The weights :math:`w_1` of a first classifier, which **must not depend on**
+        ``X`` **or** ``y``. The certified ``coef`` may depend on its rows too.
+    lengths : list of numbers, 0 or more
+        The lengths :math:`\eta` to try for the prior's mean, fixed in advance. By
+        default there are 20, rising from 2 by factors of :math:`\sqrt2`.
+    scales : list of positive numbers
+        The lengths :math:`t` to try for the posterior's mean. They cost no ``delta``.
+        By default they run from 1 to 2048, with four to each doubling.
+    thresholds : list of numbers, 0 or more
+        The scores :math:`\theta` that a random classifier may be asked to clear, fixed
+        in advance. By default they run from 0 to 3 in steps of 1/2.
+    variances : list of positive numbers
+        The variances :math:`s` to try for the prior, fixed in advance. By default
+        :math:`s - 1` is 0 or a power of 2 from :math:`2^{-4}` to :math:`2^{14}`.
+    delta : float
+        The largest probability with which the bound may fail: 0.05 for 95% confidence.
+
+    Returns
+    -------
+    Certificate
+        Its ``value`` is the bound.
 
     Examples
     --------
     >>> X, y = [[2.0, 1.0], [-3.0, 1.0]] * 200, [1, -1] * 200
-    >>> learnt_prior([1.0, 0.1], X, y, prior=[1.0, 0.0])
+    >>> sb.certificates.learnt_prior([1.0, 0.1], X, y, prior=[1.0, 0.0])
     learnt prior: error rate ≤ 0.036 (m = 400, δ = 0.05)
+    It says something: the constant classifier has 0.500 on these rows.
     """
     coef, X, y = checked(coef, X, y)
     direction = unit(checks.vector(prior, len(coef), "prior"))
@@ -288,8 +405,9 @@ def occam(
 ) -> Certificate:
     r"""Rung 6: Occam's razor, for a classifier that uses few features.
 
-    Let :math:`w` have :math:`s` non-zero coordinates, and compute the margins
-    :math:`g_i` of :func:`ramp` from those coordinates alone. Then
+    This is :book:`Proposition 9.12 <09c-certify#proposition-9-12>`. Let :math:`w` have
+    :math:`s` coordinates that are not exactly zero, and compute the margins :math:`g_i`
+    of :func:`ramp` from those alone.
 
     .. math::
 
@@ -299,22 +417,31 @@ def occam(
         c &= \ln\binom ds + s \ln(1 + 2/\varepsilon) + \ln(dJ/\delta)
         \end{aligned}
 
-    This holds for all :math:`w` at once, so ``coef`` may be learnt from ``X`` in any
-    way. Only exact zeros make it sparse.
-
     Parameters
     ----------
     coef : array of shape (d,)
-    X : array of shape (m, d)
-    y : array of shape (m,), holding -1 and +1
+        The classifier's weights, which may be learnt from ``X`` and ``y`` in any way.
+    X : array or sparse matrix of shape (m, d)
+        The rows that the bound counts, drawn independently.
+    y : array of shape (m,)
+        Their labels, -1 or +1.
     radii : list of positive numbers
-        The :math:`J` values of :math:`\varepsilon` to try, fixed in advance. By
-        default they are the powers of 2 from 1/2 down to 1/4096.
+        The :math:`J` distances :math:`\varepsilon` to try between :math:`w` and a
+        listed classifier, fixed in advance. By default they halve from 1/2 to 1/4096.
+    delta : float
+        The largest probability with which the bound may fail: 0.05 for 95% confidence.
+
+    Returns
+    -------
+    Certificate
+        Its ``value`` is the bound.
 
     Examples
     --------
-    >>> occam([1.0, 0.0], [[2.0, 9.0], [-3.0, 9.0]] * 200, [1, -1] * 200)
+    >>> X, y = [[2.0, 9.0], [-3.0, 9.0]] * 200, [1, -1] * 200
+    >>> sb.certificates.occam([1.0, 0.0], X, y)
     Occam: error rate ≤ 0.023 (m = 400, δ = 0.05)
+    It says something: the constant classifier has 0.500 on these rows.
     """
     coef, X, y = checked(coef, X, y)
     radii, delta = _grid(radii, "radii"), checks.delta(delta)
@@ -345,33 +472,42 @@ def rounded(
 ) -> Certificate:
     r"""Rung 7: bound the classifier ``centre + basis @ moves``, a point of a lattice.
 
-    Let ``moves`` be :math:`n \in \mathbb Z^s`, and put
-    :math:`t = \max(1, \lVert n \rVert_1)`. The bound is that of :func:`holdout`, with
-    :math:`\delta` replaced by
+    This is :book:`Proposition 9.13 <09c-certify#proposition-9-13>`. Let :math:`t` be
+    the sum of the absolute moves, or 1 if that is 0. The bound is that of
+    :func:`holdout`, with :math:`\delta` replaced by
 
     .. math::
 
         \frac{\delta}{t (t + 1)\, \Lambda(s, t)}, \qquad
         \Lambda(s, t) = \sum_j 2^j \binom sj \binom tj
 
-    where :math:`\Lambda(s, t)` counts the integer vectors with
-    :math:`\lVert n \rVert_1 \le t`. It holds for all :math:`n` at once.
-
     Parameters
     ----------
-    moves : array of shape (s,), holding whole numbers
-        These may be learnt from ``X`` and ``y`` in any way.
-    X : array of shape (m, d)
-    y : array of shape (m,), holding -1 and +1
+    moves : array of shape (s,)
+        Whole numbers of steps, which may be learnt from ``X`` and ``y`` in any way.
+    X : array or sparse matrix of shape (m, d)
+        The rows that the bound counts, drawn independently.
+    y : array of shape (m,)
+        Their labels, -1 or +1.
     centre : array of shape (d,)
+        The weights to start from. They **must not depend on** ``X`` **or** ``y``.
     basis : array of shape (d, s)
-        The centre and the basis **must not depend on** ``X`` **or** ``y``.
+        One step in each column. Nor may these depend on ``X`` or ``y``.
+    delta : float
+        The largest probability with which the bound may fail: 0.05 for 95% confidence.
+
+    Returns
+    -------
+    Certificate
+        Its ``value`` is the bound.
 
     Examples
     --------
     >>> X, y = [[2.0, 1.0], [-3.0, 1.0]] * 200, [1, -1] * 200
-    >>> rounded([0, 1], X, y, centre=[1.0, 0.0], basis=0.1 * np.eye(2))
+    >>> steps = [[0.1, 0.0], [0.0, 0.1]]
+    >>> sb.certificates.rounded([0, 1], X, y, centre=[1.0, 0.0], basis=steps)
     rounded: error rate ≤ 0.014 (m = 400, δ = 0.05)
+    It says something: the constant classifier has 0.500 on these rows.
     """
     centre, X, y = checked(centre, X, y, "centre")
     basis, d = checks.finite_array(basis, "basis"), len(centre)
@@ -391,22 +527,38 @@ def rounded(
 def holdout(
     coef: ArrayLike, X: ArrayLike | Data, y: ArrayLike, *, delta: float = 0.05
 ) -> Certificate:
-    r"""The exact bound of Clopper and Pearson, for a classifier tested on fresh rows.
+    r"""The exact bound of Clopper and Pearson, for a linear classifier on fresh rows.
 
-    If :math:`w` makes :math:`k` errors on the :math:`m` rows,
+    This is :book:`Proposition 9.2 <09-guarantees#proposition-9-2>`, for :math:`k`
+    errors on the :math:`m` rows.
 
     .. math::
 
         \operatorname{err}(w) \le
         \max\big\{p : \Pr(\mathrm{Binomial}(m, p) \le k) \ge \delta\big\}
 
-    ``coef``, of shape (d,), **must not depend on** ``X`` **or** ``y``, which have
-    shapes (m, d) and (m,).
+    Parameters
+    ----------
+    coef : array of shape (d,)
+        The classifier's weights, which **must not depend on** ``X`` **or** ``y``.
+    X : array or sparse matrix of shape (m, d)
+        The rows that the bound counts, drawn independently.
+    y : array of shape (m,)
+        Their labels, -1 or +1.
+    delta : float
+        The largest probability with which the bound may fail: 0.05 for 95% confidence.
+
+    Returns
+    -------
+    Certificate
+        Its ``value`` is the bound.
 
     Examples
     --------
-    >>> holdout([1.0], [[2.0], [-3.0]] * 200, [1, -1] * 200)
+    >>> X, y = [[2.0], [-3.0]] * 200, [1, -1] * 200
+    >>> sb.certificates.holdout([1.0], X, y)
     hold-out: error rate ≤ 0.008 (m = 400, δ = 0.05)
+    It says something: the constant classifier has 0.500 on these rows.
     """
     coef, X, y = checked(coef, X, y)
     return _binomial("hold-out", coef, X, y, -math.log(checks.delta(delta)), delta)

@@ -6,30 +6,73 @@ Passing these tests proves nothing, but failing one proves a mistake.
 import math
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial, wraps
+from functools import wraps
+from itertools import product
 from typing import Any
 
 import numpy as np
 
+from simbook.domains import Ball, Domain
 from simbook.support.checks import Array
 from simbook.support.limits import MAX_CVXPY_FEATURES
 
 _TOLERANCE = 1e-4
+_POINTS = 32  # of each kind, and samples of them, for an estimate from below
 
 
 class InheritedError(ValueError):
     """A method was inherited from a different norm."""
 
 
-def check_norm(norm: Any, domain: Any) -> None:
-    """Refuse a norm whose methods contradict each other. Any ``domain`` will do."""
+def check_norm(norm: Any, d: int | None) -> None:
+    """Refuse a norm whose methods contradict each other, or that misses a feature."""
+    if d is not None and d <= MAX_CVXPY_FEATURES and (fault := _misfit(norm, d)):
+        raise ValueError(
+            f"{type(norm).__name__} is no norm on {d} x {d} matrices: {fault}. It must "
+            "cover every feature. SimilarityClassifier adds a last, constant feature: "
+            "give that a weight or a group too, or pass fit_intercept=False."
+        )
     for name in ("dual", "expression"):
         _check_inherited(norm, name)
-    for d in _sizes(norm):
-        _check_dual(norm, d)
+    for size in _sizes(norm):
+        _check_dual(norm, size)
         with suppress(NotImplementedError, InheritedError):  # refused when it is used
-            _check_outer_dual(norm, d)
-            _check_bound(norm, d, domain)
+            _check_outer_dual(norm, size)
+        with suppress(NotImplementedError, InheritedError):
+            x = np.full(size, size**-0.5)
+            for m in (100, 10_000):
+                _check_above(norm, m, size, Ball(), _one_point(norm, m, x))
+
+
+def check_bound(norm: Any, m: int, d: int, domain: Domain) -> None:
+    """Refuse a ``rademacher_bound`` that some distribution on the domain breaks.
+
+    Only ``dual`` is used, at real points of the domain: ``outer_dual`` may be loose.
+    """
+    if d > MAX_CVXPY_FEATURES:
+        return
+    rng = np.random.default_rng(0)
+    axes = domain.farthest(np.eye(d)[rng.permutation(d)[:_POINTS]])
+    corners = domain.farthest(rng.choice([-1.0, 1.0], size=(_POINTS, d)))
+    candidates = [*axes, *corners, domain.farthest(np.ones(d))]
+    x = max(candidates, key=lambda x: _one_point(norm, m, x))
+    _check_above(norm, m, d, domain, _one_point(norm, m, x))
+    for points in (axes, corners):  # each example is one of these, picked at random
+        counts = rng.multinomial(m, np.full(len(points), 1 / len(points)), _POINTS)
+        sums = (2 * rng.binomial(counts, 0.5) - counts) @ points / m
+        found = [
+            max(norm.dual(np.outer(u, x)), norm.dual(np.outer(u, along)))
+            for u, along in zip(sums, domain.farthest(sums), strict=True)
+        ]
+        stderr = np.std(found, ddof=1) / math.sqrt(_POINTS)
+        _check_above(norm, m, d, domain, float(np.mean(found) - 4 * stderr))
+
+
+def is_loose(norm: Any, d: int) -> bool:
+    """Say whether ``outer_dual`` exceeds ``dual`` for some test vectors."""
+    if d > MAX_CVXPY_FEATURES:
+        return any(is_loose(norm, size) for size in _sizes(norm))
+    return any(a > b * (1 + _TOLERANCE) for a, b in _outer_duals(norm, d))
 
 
 def guard_inherited(cls: type, name: str) -> None:
@@ -75,12 +118,26 @@ def _check_inherited(norm: Any, name: str) -> None:
                 )
 
 
+def _misfit(norm: Any, d: int) -> str | None:
+    """Say why the norm does not suit d features, if it does not."""
+    try:
+        for k, axis in reversed(list(enumerate(np.eye(d)))):
+            if not norm.value(np.diag(axis)) > 0:
+                return f"value ignores feature {k}, counting from 0"
+            if k == d - 1 and not norm.dual(np.diag(axis)) > 0:
+                return "dual ignores the last feature"
+    except Exception as error:  # the user's code may object to a size in any way
+        return f"it raised {type(error).__name__} ({str(error).strip()})"
+    return None
+
+
 def _sizes(norm: Any) -> list[int]:
     """Return one or two numbers of features to test with. A norm may take only one."""
 
     def takes(d: int) -> bool:
+        if _misfit(norm, d):
+            return False
         try:
-            norm.value(np.eye(d)), norm.dual(np.eye(d))
             if not hasattr(norm.outer_dual, "is_guarded"):
                 with suppress(NotImplementedError):
                     norm.outer_dual(_size_of(np.ones(d)), _size_of(np.ones(d)))
@@ -119,28 +176,43 @@ def _gradient(f: Callable[[Array], float], A: Array) -> Array:
     return np.reshape([f(A + step) - f(A - step) for step in steps], A.shape) / 2e-5
 
 
+def _outer_duals(norm: Any, d: int) -> list[tuple[float, float]]:
+    """Return outer_dual beside dual, where u and x can each be one vector only."""
+    axis, level = np.eye(1, d, d - 1)[0], np.ones(d)
+    pairs = [
+        *np.random.default_rng(0).normal(size=(3, 2, d)),
+        *product([axis, level], repeat=2),
+    ]
+    return [
+        (
+            float(norm.outer_dual(_size_of(u), _size_of(x))),
+            float(norm.dual(np.outer(u, x))),
+        )
+        for u, x in pairs
+    ]
+
+
 def _check_outer_dual(norm: Any, d: int) -> None:
-    """If u and x can each be one vector only, the supremum is a plain dual norm."""
-    for u, x in np.random.default_rng(0).normal(size=(3, 2, d)):
-        claimed = float(norm.outer_dual(_size_of(u), _size_of(x)))
-        true = float(norm.dual(np.outer(u, x)))
-        if not math.isclose(claimed, true, rel_tol=_TOLERANCE):
+    for claimed, true in _outer_duals(norm, d):
+        if not claimed >= true * (1 - _TOLERANCE):
             raise ValueError(
                 f"outer_dual of {type(norm).__name__} disagrees with its dual: for two "
                 f"test vectors it gave {claimed:.5g}, but dual(np.outer(u, x)) is "
-                f"{true:.5g}. Correct it, or remove it to learn without bounds."
+                f"{true:.5g}. It may err upwards only. Correct it, or remove it to "
+                "learn without bounds."
             )
 
 
-def _check_bound(norm: Any, d: int, domain: Any) -> None:
-    """If every example is the same, the average can reach X_* / sqrt(2 m)."""
-    size = partial(domain.largest_norm, d)
-    for m in (100, 10_000):
-        least = float(norm.outer_dual(size, size)) / math.sqrt(2 * m)
-        claimed = float(norm.rademacher_bound(m, d, domain))
-        if not claimed >= least:
-            raise ValueError(
-                f"rademacher_bound of {type(norm).__name__} is too small to be true: "
-                f"for m = {m}, d = {d} and {domain} it gave {claimed:.3g}, but the "
-                f"average can reach {least:.3g}. Check its proof."
-            )
+def _one_point(norm: Any, m: int, x: Array) -> float:
+    """If every example is x, the average is at least this, by Khinchin's inequality."""
+    return float(norm.dual(np.outer(x, x))) / math.sqrt(2 * m)
+
+
+def _check_above(norm: Any, m: int, d: int, domain: Domain, least: float) -> None:
+    claimed = float(norm.rademacher_bound(m, d, domain))
+    if not claimed >= least * (1 - _TOLERANCE):
+        raise ValueError(
+            f"rademacher_bound of {type(norm).__name__} is too small to be true: "
+            f"for m = {m}, d = {d} and {domain} it gave {claimed:.3g}, but the "
+            f"average can reach {least:.3g}. Check its proof."
+        )

@@ -23,15 +23,18 @@ Size = Callable[..., float | Array]
 class Norm(ABC):
     """A norm on d x d matrices. Subclass it to try a norm of your own.
 
-    :meth:`value`, :meth:`dual` and :meth:`expression` are enough to learn with it.
-    Add :meth:`outer_dual` for ``x_star`` and the empirical Rademacher averages, and
-    :meth:`rademacher_bound` for a guarantee. Methods that contradict each other are
-    refused, and so is one inherited from a norm whose :meth:`value` you changed.
+    :meth:`value`, :meth:`dual` and :meth:`expression` are enough to learn with it, by
+    :book:`(2) <02a-formulation#equation-2>`. Add :meth:`outer_dual` for ``x_star`` and
+    the empirical Rademacher averages, and :meth:`rademacher_bound` for a guarantee.
+    With an intercept, d counts the constant feature, which comes last.
+
+    Methods that contradict each other are refused, and so is one inherited from a norm
+    whose :meth:`value` you changed. Passing these checks proves nothing.
 
     Examples
     --------
     >>> import cvxpy as cp
-    >>> import simbook as sb
+    >>> import numpy as np
     >>> class LargestEntry(sb.Norm):
     ...     def value(self, A):
     ...         return np.abs(A).max()
@@ -47,36 +50,78 @@ class Norm(ABC):
 
     @abstractmethod
     def value(self, A: Array) -> float:
-        """Return the norm of the matrix ``A``."""
+        """Return the norm of a matrix.
+
+        Parameters
+        ----------
+        A : array of shape (d, d)
+            The matrix, which need not be symmetric.
+        """
 
     @abstractmethod
     def dual(self, B: Array) -> float:
-        """Return the largest ``trace(B.T @ A)`` over all ``A`` of norm at most 1."""
+        """Return the largest ``trace(B.T @ A)`` over all ``A`` of norm at most 1.
+
+        Parameters
+        ----------
+        B : array of shape (d, d)
+            The matrix whose dual norm is wanted. It need not be symmetric.
+        """
 
     @abstractmethod
     def expression(self, A: cp.Expression) -> cp.Expression:
-        """Return the norm of the cvxpy variable ``A``, as a convex expression."""
+        """Return the norm as a convex expression, for cvxpy to minimise.
+
+        Parameters
+        ----------
+        A : cvxpy expression of shape (d, d)
+            The unknown matrix.
+        """
 
     def outer_dual(self, u_norm: Size, x_norm: Size) -> float | Array:
-        r"""Return the supremum of :math:`\lVert u x^\top \rVert_\ast`.
+        r"""Return the supremum of :math:`\lVert u x^\top \rVert_\ast`, or more.
 
-        Write it in terms of ``u_norm(p)`` and ``x_norm(p)``, the largest p-norms
-        that u and x can have. With a second argument, ``x_norm(p, weights)`` is the
-        largest p-norm of ``weights * x``. The vector x ranges over a domain; u does
-        too, or is each of many Rademacher sums, and then ``u_norm`` returns an array.
+        An upper bound keeps every guarantee true. The empirical averages then come out
+        too large, and warn of it.
+
+        Parameters
+        ----------
+        u_norm, x_norm : functions
+            ``x_norm(p)`` is the largest p-norm that x can have, and
+            ``x_norm(p, weights)`` is that of ``weights * x``. The vector x ranges over
+            a domain. So does u, or it is each of many Rademacher sums, and then
+            ``u_norm`` returns an array.
         """
         raise self._missing("outer_dual(self, u_norm, x_norm)")
 
     def rademacher_bound(self, m: int, d: int, domain: Domain) -> float:
-        """Return a proved upper bound on the Rademacher average (4)."""
+        """Return a proved upper bound on :book:`(4) <02b-main-results#equation-4>`.
+
+        It must hold for every distribution on the domain. A few are tried, and a bound
+        that one of them clearly breaks is refused.
+
+        Parameters
+        ----------
+        m : int
+            The number of rows.
+        d : int
+            The number of features.
+        domain : Domain
+            The set of possible inputs. Ask it for ``largest_norm(d, p, weights)``.
+        """
         raise self._missing("rademacher_bound(self, m, d, domain)")
 
     def symmetric_dual(self, S: Array) -> float:
         """Return the largest ``trace(S @ A)`` over symmetric ``A`` of norm at most 1.
 
-        ``S`` is symmetric. The result is smaller than ``dual(S)`` for some norms
-        that treat rows and columns differently. It decides ``lambda_max`` and the
-        duality gap, and any error in it is upwards, the safe side for both.
+        The result is smaller than ``dual(S)`` for some norms that treat rows and
+        columns differently. It decides ``lambda_max`` and the duality gap, and any
+        error in it is upwards, the safe side for both.
+
+        Parameters
+        ----------
+        S : array of shape (d, d)
+            A symmetric matrix.
         """
         import cvxpy as cp
 

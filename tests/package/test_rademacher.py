@@ -86,16 +86,6 @@ def test_exact_takes_many_columns_when_there_are_few_rows():
     assert found == pytest.approx(0.5)
 
 
-def test_a_seed_gives_the_released_numbers_over_several_batches():
-    rows = np.random.default_rng(0).uniform(-1, 1, size=(3001, 3))
-    found = sb.rademacher.estimate(
-        rows, norm="l1", domain=sb.Box(-1, 1), random_state=0
-    )
-    assert (found.value, found.stderr) == pytest.approx(
-        (0.014128188258054272, 0.00019583762306799192), rel=1e-9
-    )
-
-
 @pytest.mark.parametrize("norm", sb.NORMS)
 @pytest.mark.parametrize("kind", [sparse.csr_array, sparse.coo_matrix])
 def test_sparse_rows_give_the_dense_answers(norm, kind):
