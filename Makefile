@@ -8,6 +8,9 @@ VENV ?= .venv
 PORT ?= 8000
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --disable-pip-version-check
+PYTEST := $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadgroup
+# The oldest Python that the README promises, and each later one.
+PYTHONS := 3.11.0 3.12.0 3.13.0 3.14.0
 
 # uv leaves it to Python to compile each library once. If that is switched off, every
 # notebook's kernel compiles them again.
@@ -26,7 +29,7 @@ INSTALLER := $(BIN)/uv
 ADD := $(BIN)/uv pip install --python $(BIN)/python
 endif
 
-.PHONY: help serve html handouts lab marking test lint refresh bench study pdf clean
+.PHONY: help serve html handouts lab marking test quick lint pins refresh bench study pdf clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "make %-9s %s\n", $$1, $$2}' Makefile
@@ -48,15 +51,24 @@ marking: $(DEV_ENV) ## The same with nbgrader, whose menu opens Formgrader
 	$(BIN)/python -m tools.lab $(OPTIONS)
 
 # The tests run in parallel, so each process gets one thread.
-test: export OMP_NUM_THREADS ?= 1
-test: export OPENBLAS_NUM_THREADS ?= 1
+test quick: export OMP_NUM_THREADS ?= 1
+test quick: export OPENBLAS_NUM_THREADS ?= 1
 test: $(DEV_ENV) lint html ## Check the code, every notebook and the site
-	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadgroup
+	$(PYTEST)
+
+quick: $(DEV_ENV) lint ## Check the style and the package, without its slow tests
+	$(PYTEST) -m "not slow" simbook tests/package tests/tables tests/release
 
 lint: $(DEV_ENV) ## Check style and types only
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+pins: $(BIN)/uv ## Check that the pinned versions can be had on every Python that we promise
+	for version in $(PYTHONS); do \
+		$(BIN)/uv pip compile --quiet --python $(BIN)/python --python-version $$version \
+			requirements-dev.txt >/dev/null || exit 1; \
+	done
 
 refresh: $(ENV) ## Rerun every notebook, or NOTEBOOKS=..., and store the outputs
 	$(BIN)/python -m tools.refresh $(NOTEBOOKS)
@@ -74,9 +86,9 @@ clean: ## Remove what was built, but keep the environment
 	rm -rf _build build dist
 
 $(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \
-		echo "simbook needs Python 3.11 or newer, but $(PYTHON) gives: $$($(PYTHON) --version 2>&1)"; \
-		echo "Name a newer one, as in: make $(MAKECMDGOALS) PYTHON=python3.12"; exit 1; }
+	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15))' 2>/dev/null || { \
+		echo "simbook needs Python 3.11 to 3.14, but $(PYTHON) gives: $$($(PYTHON) --version 2>&1)"; \
+		echo "Name another, as in: make $(MAKECMDGOALS) PYTHON=python3.12"; exit 1; }
 	$(PYTHON) -m venv $(VENV)
 
 $(BIN)/uv: | $(BIN)/pip

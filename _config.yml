@@ -11,7 +11,7 @@ parse:
   myst_enable_extensions: [dollarmath]
 
 repository:
-  url: ""  # filled from the environment; see book/_ext/repository.py
+  url: ""  # filled from the git remote; see book/_ext/repository.py
 
 html:
   favicon: book/_static/favicon.svg
@@ -20,7 +20,6 @@ html:
 sphinx:
   extra_extensions:
     - sphinx.ext.autodoc
-    - sphinx.ext.autosummary
     - sphinx.ext.napoleon
     - sphinx.ext.viewcode
     - sphinx-mathjax-offline
@@ -46,6 +45,8 @@ sphinx:
     html_css_files: [fonts.css, book.css, code.css, narrow.css, print.css]
     html_js_files: [fit.js]
     myst_heading_anchors: 4
+    mathjax3_config:
+      options: {menuOptions: {settings: {inTabOrder: false}}}  # Tab skips the formulas
     nb_code_prompt_show: Show the code
     nb_code_prompt_hide: Hide the code
     autodoc_member_order: bysource

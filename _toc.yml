@@ -18,8 +18,7 @@ parts:
     chapters:
       - file: book/a1-concentration
       - file: book/a2-rademacher-tools
-        sections:
-          - file: book/a3-khinchin-in-full
+      - file: book/a3-khinchin-in-full
       - file: book/a4-general-bound
       - file: book/a5-linear-classes
   - caption: The proofs
@@ -62,6 +61,22 @@ parts:
       - file: book/paper-to-code
       - file: book/notation
       - file: book/api
+        sections:
+          - file: reference/a-model-and-a-promise
+          - file: reference/the-papers-classifier
+          - file: reference/the-two-stages
+          - file: reference/similarities-and-their-errors
+          - file: reference/norms
+          - file: reference/domains
+          - file: reference/rademacher-averages
+          - file: reference/classes-of-functions
+          - file: reference/rademacher-bounds
+          - file: reference/related-methods
+          - file: reference/tighter-certificates
+          - file: reference/comparing-the-certificates
+          - file: reference/data
+          - file: reference/working-in-a-notebook
       - file: book/performance
       - file: book/data-credits
       - file: book/references
+      - file: book/terms

@@ -5,6 +5,8 @@ import sys
 
 import pytest
 
+import simbook
+
 # A progress bar would differ from a notebook's stored output.
 os.environ["TQDM_DISABLE"] = "1"
 # Run All skips the solutions, and nbval must not.
@@ -28,3 +30,10 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if not item.get_closest_marker("xdist_group"):
             item.add_marker(pytest.mark.xdist_group(item.path.name))
+
+
+@pytest.fixture(autouse=True)
+def examples_know_only_sb(request):
+    """Run a docstring's example as it is when pasted after ``import simbook as sb``."""
+    if isinstance(request.node, pytest.DoctestItem):
+        request.node.dtest.globs = {"__name__": "__main__", "sb": simbook}

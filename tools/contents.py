@@ -13,6 +13,9 @@ ROOT = Path(__file__).resolve().parent.parent
 BOOK = ROOT / "book"
 COURSEWORK = ROOT / "coursework"
 HANDOUTS = ROOT / "handouts"
+REFERENCE = ROOT / "reference"  # only in the copy that the site is built from
+TERMS = "book/terms"
+INDEX = BOOK / "api.md"
 SITE = ROOT / "_build" / "html"
 COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 
@@ -50,9 +53,16 @@ def problem_sets() -> list[Path]:
     return sorted(COURSEWORK.glob("source/*/*.ipynb"))
 
 
+def reference_page(title: str) -> Path:
+    name = title.lower().replace(" ", "-").replace("'", "")
+    return REFERENCE / f"{name}.md"
+
+
 def pages() -> list[Path]:
-    """The written pages, and the student copies that ``make handouts`` adds."""
-    return written_pages() + [HANDOUTS / path.name for path in problem_sets()]
+    """The written pages, and the handouts and reference pages that a build adds."""
+    handouts = [HANDOUTS / path.name for path in problem_sets()]
+    topics = re.findall(r"^## (.*)", INDEX.read_text(encoding="utf-8"), re.M)
+    return written_pages() + handouts + [reference_page(title) for title in topics]
 
 
 def notebooks() -> list[Path]:

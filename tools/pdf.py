@@ -21,8 +21,8 @@ from tools.plain_maths import plain_text
 
 # The width of the text on A4 paper, inside the margins set in pdf.html, in CSS pixels.
 TEXT_WIDTH = 642
-WRITE_PAGE_NUMBERS = """numbers => document.querySelectorAll(".book-contents a")
-    .forEach(a => a.lastElementChild.textContent = numbers[a.hash.slice(1)])"""
+WRITE_PAGE_NUMBERS = """numbers => document.querySelectorAll("a > .book-page")
+    .forEach(n => n.textContent = numbers[n.parentElement.hash.slice(1)])"""
 
 
 class Heading(NamedTuple):
@@ -93,7 +93,7 @@ def bookmarked(pdf: bytes, headings: list[Heading], numbers: dict[str, int]) -> 
 
 
 def print_book(root: Path, site: Path) -> bytes:
-    """Print twice: the first copy tells the contents their page numbers."""
+    """Print twice: the first copy gives the page numbers for contents and index."""
     names, toc = contents(root), read_toc(root)
     articles = {name: read_article(site, name, names) for name in names}
     for name in later_pages(toc):

@@ -6,8 +6,11 @@ from urllib.parse import urlsplit
 
 from bs4 import BeautifulSoup, Tag
 
+from tools.contents import TERMS
+
 SCREEN_ONLY = (
-    ".headerlink, .viewcode-link, .toctree-wrapper, .book-offers, details.hide"
+    ".headerlink, .viewcode-link, .toctree-wrapper, .book-offers, .book-run, "
+    "details.hide"
 )
 ONE_PANEL = 600  # CSS pixels; two such frames are legible side by side
 
@@ -67,6 +70,8 @@ def read_article(site: Path, name: str, names: list[str]) -> Tag:
         element["id"] = anchor(name, str(element["id"]))
     for link in article.select("a[href]"):
         relink(link, name, names)
+    for link in article.select("td a[href]") if name == TERMS else []:
+        link.append(Tag(name="span", attrs={"class": "book-page"}))
     for image in article.select("img:not([src^='data:'])"):
         image["src"] = (site / from_root(name, str(image["src"]))).as_uri()
     for fold in article.select("details"):

@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from html import escape
@@ -18,15 +19,17 @@ from pathlib import Path
 from bs4 import BeautifulSoup, Tag
 from bs4.filter import SoupStrainer
 
-from tools.contents import contents
+from tools.contents import TERMS, contents
 from tools.plain_maths import plain_text
 
 NOT_TEXT = (
     "style, script, summary, .headerlink, .viewcode-link, .toctree-wrapper, "
-    ".simbook-slider, .book-solution, .cell:not(.tag_listing), .highlight-default"
+    ".book-run, .simbook-slider, .book-solution, .cell:not(.tag_listing), "
+    ".highlight-default"
 )
 STATEMENT = re.compile(r"(\w+ [\w.]*\d)(?: \((.*)\))?")
 CITED = re.compile(r"(?<!\S)\(([\w.]*\d)\)")
+PAGE_NUMBER = re.compile(r"(A?\d+[a-z]?)\. ")
 GREEK = re.compile("[Α-Ωα-ωϵ]")
 # In the name of a statement, these words do not tell it from the others.
 COMMON = {"inequality", "lemma", "theorem", "bound", "the", "a", "an", "of", "for"}
@@ -143,10 +146,25 @@ def passages(html: str) -> list[Passage]:
         take_symbols,
         take_sections,
     )
-    return [passage for take in steps for passage in take(article)]
+    found = [passage for take in steps for passage in take(article)]
+    if number := PAGE_NUMBER.match(found[-1].title):
+        kinds = ("page", "appendix" if number[1].startswith("A") else "chapter")
+        found[-1].names += [f"{kind} {number[1]}" for kind in kinds]
+    return found
 
 
-def as_page(passage: Passage, page_title: str, place: int) -> str:
+def terms_by_place(site: Path) -> dict[str, list[str]]:
+    """Each term's spellings, under the first link in its row of the index of terms."""
+    found = defaultdict(list)
+    html = (site / f"{TERMS}.html").read_text(encoding="utf-8")
+    for row in BeautifulSoup(html, "html.parser").select("article tbody tr"):
+        term, others, places = row.select("td")
+        place = f"book/{places.select('a')[0]['href']}"
+        found[place] += [words(term), *filter(None, words(others).split(", "))]
+    return found
+
+
+def as_page(passage: Passage, page_title: str, place: int, terms: list[str]) -> str:
     meta = {
         "title": passage.title,
         "page": page_title,
@@ -155,6 +173,7 @@ def as_page(passage: Passage, page_title: str, place: int) -> str:
     }
     fields = [("meta", key, value) for key, value in meta.items()]
     fields += [("filter", "name", plain_name(name)) for name in passage.names]
+    fields += [("filter", "term", plain_name(term)) for term in terms]
     fields += [("filter", "cites", plain_name(n)) for n in CITED.findall(passage.text)]
     fields += [("sort", "place", str(place))]
     head = "".join(
@@ -168,13 +187,18 @@ def as_page(passage: Passage, page_title: str, place: int) -> str:
 
 def write_index(root: Path, site: Path) -> None:
     """Pagefind indexes pages, so give it each passage as a page of its own."""
+    terms = terms_by_place(site)
     with tempfile.TemporaryDirectory() as folder:
         for place, name in enumerate(contents(root)):
             found = passages((site / f"{name}.html").read_text(encoding="utf-8"))
             for number, passage in enumerate(found):
                 path = Path(folder, str(number), name, f"{passage.anchor}.html")
                 path.parent.mkdir(parents=True)
-                path.write_text(as_page(passage, found[-1].title, place), "utf-8")
+                anchor = "" if passage is found[-1] else f"#{passage.anchor}"
+                own = terms.pop(f"{name}.html{anchor}", [])
+                path.write_text(as_page(passage, found[-1].title, place, own), "utf-8")
+        if terms:
+            raise SystemExit(f"The index of terms links to no passage: {list(terms)}")
         pagefind = [sys.executable, "-m", "pagefind", "--silent", "--keep-index-url"]
         places = ["--site", folder, "--output-path", str(site.resolve() / "pagefind")]
         subprocess.run([*pagefind, *places], check=True)

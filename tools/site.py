@@ -9,6 +9,7 @@ Sphinx reads a temporary copy of the book with fresh problem sets beside it, and
 
 import argparse
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -17,8 +18,23 @@ from pathlib import Path
 from tools import downloads, search
 from tools.contents import BOOK, HANDOUTS, ROOT, SITE, build_command, warnings_in
 from tools.handouts import write_handouts
+from tools.reference import write_reference
 
 PDF = "simbook.pdf"
+# A remote may hold a user's name and a token, which must not reach the site.
+REMOTE = re.compile(
+    r"(?:\w+://)?(?:[^/]*@)?(github\.com|gitlab\.com)[:/]([\w.-]+/[\w.-]+?)(?:\.git)?/?"
+)
+
+
+def find_repository(folder: Path) -> str:
+    """The web address of the clone's origin, if Binder can reach it, or else ""."""
+    if not shutil.which("git") or not (folder / ".git").exists():
+        return ""
+    command = ["git", "-C", str(folder), "config", "remote.origin.url"]
+    origin = subprocess.run(command, capture_output=True, text=True).stdout.strip()
+    found = REMOTE.fullmatch(origin)
+    return f"https://{found[1]}/{found[2]}" if found else ""
 
 
 def copy_sources(folder: Path) -> None:
@@ -26,11 +42,13 @@ def copy_sources(folder: Path) -> None:
         shutil.copy(ROOT / name, folder)
     shutil.copytree(BOOK, folder / BOOK.name, ignore=shutil.ignore_patterns(".*"))
     write_handouts(folder / HANDOUTS.name)
+    write_reference(folder)
 
 
 def build_pages(root: Path, promised: list[str]) -> list[str]:
     """Run Sphinx in ``root``, and return its warnings."""
-    environment = os.environ | {"BOOK_DOWNLOADS": " ".join(promised)}
+    environment = {"BOOK_REPO_URL": find_repository(ROOT), **os.environ}
+    environment["BOOK_DOWNLOADS"] = " ".join(promised)
     build = subprocess.run(
         build_command(root), capture_output=True, text=True, env=environment
     )

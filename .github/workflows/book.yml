@@ -19,7 +19,6 @@ jobs:
     timeout-minutes: 45
     env:
       BOOK_BROWSER: google-chrome  # the runner has it already
-      BOOK_REPO_URL: ${{ github.server_url }}/${{ github.repository }}
       BOOK_SITE_URL: ${{ vars.BOOK_SITE_URL }}  # optional: downloads then link back to it
       BOOK_REPO_BRANCH: ${{ github.event.repository.default_branch }}
     steps:
@@ -37,7 +36,7 @@ jobs:
         run: .ci/run
       - name: Build the site again, with the PDF beside the archive
         run: make pdf
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html
 
@@ -53,4 +52,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

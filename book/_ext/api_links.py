@@ -1,4 +1,6 @@
-"""Link a name such as ``sb.certify`` to its entry in the API reference.
+"""Link a name such as ``sb.certify`` to its entry in the API reference, and back.
+
+A docstring links to the book with :book:`Lemma A.2 <a2-rademacher-tools#lemma-a-2>`.
 
 sphinx-codeautolink would link the names in code, but it doubles the time of a build.
 """
@@ -7,7 +9,9 @@ import re
 from typing import Any
 
 from docutils import nodes
+from sphinx.addnodes import pending_xref
 from sphinx.application import Sphinx
+from sphinx.util.docutils import ReferenceRole
 from sphinx.util.nodes import make_refnode
 
 NAME = re.compile(r"(?:sb|simbook)(\.[\w.]*\w)(\(.*\))?")
@@ -16,6 +20,24 @@ FIRST = '<span class="n">sb</span>'
 NEXT = re.compile(r'<span class="o">\.</span><span class="n">(\w+)</span>')
 HIGHLIGHTED_NAME = re.compile(f"{FIRST}(?:{NEXT.pattern})+")
 TAKEN = (nodes.reference, nodes.title)
+
+
+class BookLink(ReferenceRole):
+    """MyST resolves it like any link, so a missing anchor fails the build."""
+
+    def run(self) -> tuple[list[nodes.Node], list[nodes.system_message]]:
+        page, _, anchor = self.target.partition("#")
+        link = pending_xref(
+            "",
+            nodes.inline(text=self.title),
+            reftype="myst",
+            refdomain="doc",
+            refdoc=self.env.docname,
+            reftarget=f"book/{page}",
+            reftargetid=anchor or None,
+            refexplicit=True,
+        )
+        return [link], []
 
 
 def link_prose(app: Sphinx, doctree: nodes.document, docname: str) -> None:
@@ -27,6 +49,8 @@ def link_prose(app: Sphinx, doctree: nodes.document, docname: str) -> None:
             link = make_refnode(
                 app.builder, docname, entry.docname, entry.node_id, code.deepcopy()
             )
+            if docname == "book/api" and isinstance(code.parent.parent, nodes.entry):
+                link["ids"].append(entry.node_id)  # so that api.html#simbook.x lands
             code.parent.replace(code, link)
 
 
@@ -47,6 +71,7 @@ def link_code(
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
+    app.add_role("book", BookLink())
     app.connect("doctree-resolved", link_prose)
     app.connect("html-page-context", link_code)
     return {"parallel_read_safe": True}

@@ -8,9 +8,11 @@ import os
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
+from docutils import nodes
 from sphinx.application import Sphinx
 
 PLACE = "<!-- downloads -->"
+HOW_TO_RUN = "run-the-notebooks"  # a section of the first page
 
 
 class Offer(NamedTuple):
@@ -36,16 +38,37 @@ def promised_files() -> dict[str, Offer]:
     return {name: FILES[name] for name in os.environ.get("BOOK_DOWNLOADS", "").split()}
 
 
-def repository_offers(options: dict[str, Any]) -> dict[str, Offer]:
-    if not (url := options.get("repository_url")):
-        return {}
-    host, path = urlsplit(url)[1:3]
+def binder_link(options: dict[str, Any], page: str) -> str:
+    host, path = urlsplit(options["repository_url"])[1:3]
     place = (
         f"gh{path}" if host == "github.com" else f"gl/{path[1:].replace('/', '%2F')}"
     )
     binder = f"{options['launch_buttons']['binderhub_url']}/v2/{place}"
-    tour = f"{binder}/{options['repository_branch']}?urlpath=lab/tree/book/tour.ipynb"
-    return {tour: BINDER, url: REPOSITORY}
+    return f"{binder}/{options['repository_branch']}?urlpath=lab/tree/{page}.ipynb"
+
+
+def repository_offers(options: dict[str, Any]) -> dict[str, Offer]:
+    if not (url := options.get("repository_url")):
+        return {}
+    return {binder_link(options, "book/tour"): BINDER, url: REPOSITORY}
+
+
+def offer_to_run(app: Sphinx, doctree: nodes.document) -> None:
+    """Say under a notebook's title how to run it."""
+    page, options = app.env.docname, app.config.html_theme_options
+    if not str(app.env.doc2path(page)).endswith(".ipynb"):
+        return
+    how = f"<a href='../book/index.html#{HOW_TO_RUN}'>"
+    line = f"{how}Run this page, on Binder or on your own machine</a>"
+    if options.get("repository_url"):
+        line = (
+            f"<a href='{binder_link(options, page)}'>Run this page on Binder</a>, "
+            f"which keeps no files, or {how}on your own machine</a>"
+        )
+    title = next(doctree.findall(nodes.title))
+    title.parent.insert(
+        1, nodes.raw("", f"<p class='book-run'>{line}</p>", format="html")
+    )
 
 
 def list_offers(app: Sphinx, docname: str, source: list[str]) -> None:
@@ -84,5 +107,6 @@ def extend_menu(
 
 def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("source-read", list_offers)
+    app.connect("doctree-read", offer_to_run)
     app.connect("html-page-context", extend_menu, priority=900)
     return {"parallel_read_safe": True}

@@ -1,7 +1,8 @@
 """Add the Binder and repository buttons, if the build knows where the book lives.
 
-``BOOK_REPO_URL`` is the repository's web address, and ``BOOK_REPO_BRANCH`` its branch
-(``main`` by default). Without an address there are no buttons, and so no dead links.
+``BOOK_REPO_URL`` is the repository's web address, which ``tools.site`` takes from the
+git remote unless it is set. ``BOOK_REPO_BRANCH`` names a branch other than the default.
+Without an address there are no buttons, and so no dead links.
 """
 
 import os
@@ -22,7 +23,7 @@ def button_options(url: str, branch: str) -> dict[str, Any]:
     if not REPOSITORY.fullmatch(url):
         raise ConfigError(
             "BOOK_REPO_URL must have the form https://github.com/OWNER/NAME or "
-            "https://gitlab.com/OWNER/NAME. Unset it to build without the buttons."
+            "https://gitlab.com/OWNER/NAME. Leave it empty for no buttons."
         )
     return {
         "repository_url": url,
@@ -38,7 +39,7 @@ def button_options(url: str, branch: str) -> dict[str, Any]:
 
 def add_buttons(app: Sphinx, config: Config) -> None:
     url = os.environ.get("BOOK_REPO_URL", "")
-    branch = os.environ.get("BOOK_REPO_BRANCH") or "main"
+    branch = os.environ.get("BOOK_REPO_BRANCH") or "HEAD"
     config.html_theme_options.update(button_options(url, branch))
 
 

@@ -1,5 +1,6 @@
-// Fit a page to a narrow screen. A formula that is a little too wide shrinks, a table
-// of prose becomes a list of its rows, and whatever still scrolls says so.
+// Fit a page to a narrow screen. A formula that is a little too wide shrinks, and a
+// wider one breaks into lines. A table of prose becomes a list of its rows, and whatever
+// still scrolls says so.
 (() => {
   const SMALLEST = 0.82;
   const FORMULAS = "div.math";
@@ -11,11 +12,46 @@
 
   // Each step measures everything and then changes everything: one layout, not hundreds.
   function shrinkFormulas() {
-    for (const box of all(FORMULAS)) box.style.removeProperty("--fit");
-    const scales = all(FORMULAS).filter(isWide).map((box) => [box, (0.99 * box.clientWidth) / box.scrollWidth]);
-    for (const [box, scale] of scales) {
+    for (const box of all(FORMULAS)) {
+      box.style.removeProperty("--fit");
+      box.classList.remove("book-broken");
+    }
+    for (const [box, scale] of scales()) {
+      if (scale < SMALLEST) breakLines(box);
+    }
+    for (const [box, scale] of scales()) {
       if (scale >= SMALLEST) box.style.setProperty("--fit", scale);
     }
+  }
+
+  const scales = () => all(FORMULAS).filter(isWide).map((box) => [box, (0.99 * box.clientWidth) / box.scrollWidth]);
+
+  // MathJax 3 cannot break a line. So gather a formula's parts into clauses, those into
+  // the sides of relations, and those into terms, and let the browser wrap them.
+  const STARTS = [
+    (part) => part.previousElementSibling?.matches("mjx-mstyle:has(> mjx-mspace[style*='width: 1em'], > mjx-mspace[style*='width: 2em'])"),
+    (part) => part.matches("mjx-mo[space='4']"),
+    (part) => part.matches("mjx-mo[space='3']"),
+  ];
+
+  function gather(parent, [starts, ...finer]) {
+    const groups = [];
+    for (const part of [...parent.children]) {
+      if (groups.length === 0 || starts(part)) groups.push([]);
+      groups.at(-1).push(part);
+    }
+    for (const parts of groups) {
+      const group = Object.assign(document.createElement("span"), { className: finer.length ? "book-terms" : "book-term" });
+      group.append(...parts);
+      parent.append(group);
+      if (finer.length) gather(group, finer);
+    }
+  }
+
+  function breakLines(box) {
+    const formula = box.querySelector("mjx-math");
+    if (formula && !formula.querySelector(".book-term")) gather(formula, STARTS);
+    box.classList.add("book-broken");
   }
 
   function stackTables() {
@@ -75,6 +111,14 @@
       addEventListener(input, () => follower.disconnect(), { once: true, passive: true });
     }
   });
+
+  // Paper is white, whatever the theme.
+  let theme;
+  addEventListener("beforeprint", () => {
+    theme = document.documentElement.dataset.theme;
+    document.documentElement.dataset.theme = "light";
+  });
+  addEventListener("afterprint", () => (document.documentElement.dataset.theme = theme));
 
   // The theme leaves a drawer open over the section that a tap in it has chosen.
   addEventListener("click", ({ target }) => {

@@ -1,9 +1,10 @@
 // The search page. Whatever has the query as its very name, such as "(7)", "κ" or
-// "Lemma A.2", comes first, and then what Pagefind finds in the text.
-import * as pagefind from "../pagefind/pagefind.js";
+// "Lemma A.2", comes first, and then what Pagefind finds in the text. Before either comes
+// the place that the index of terms gives.
 
 const AT_ONCE = 15;
 const HINT = "Try a name (McDiarmid), a statement (Theorem 2), an equation (7) or a symbol (κ or kappa).";
+const FAILED = "The search index could not be loaded. Reload the page, or use the index of terms at the end of the contents.";
 const field = document.querySelector("article input[type=search]");
 const status = document.querySelector("#search-status");
 const list = document.querySelector("#search-results");
@@ -28,15 +29,16 @@ async function onlyLetters(query, [best]) {
 async function find(query) {
   const name = plainName(query).replace(/^eq(uation|n)?\b\.? ?(?=.)/, "");
   if (!name) return [];
-  const named = await pagefind.search(null, { filters: { name }, sort: { place: "asc" } });
+  const withFilter = async (filters) => (await pagefind.search(null, { filters, sort: { place: "asc" } })).results;
+  const named = [...await withFilter({ term: name }), ...await withFilter({ name })];
   // Pagefind ignores brackets, and most sevens do not refer to equation (7).
   const isEquation = /^([a-z]\.)?[\d.]+$/.test(name) && name !== query.toLowerCase();
   const text = isEquation
     ? await pagefind.search(`"${name}"`, { filters: { cites: name } })
     : await pagefind.search(query.replace(/['’]s\b/g, ""));
-  if (await onlyLetters(query, text.results)) return named.results;
+  const inText = await onlyLetters(query, text.results) ? [] : text.results;
   // A hit in the text replaces its twin, because its excerpt marks the words.
-  const hits = new Map([...named.results, ...text.results].map((hit) => [hit.id, hit]));
+  const hits = new Map([...named, ...inText].map((hit) => [hit.id, hit]));
   return [...hits.values()];
 }
 
@@ -80,12 +82,23 @@ async function search() {
   status.textContent = !query ? HINT : hits.length ? count : `${count} ${HINT}`;
 }
 
+function sayFailed() {
+  status.textContent = FAILED;
+}
+
+let pagefind;
 status.textContent = "Searching…";
 field.value = new URLSearchParams(location.search).get("q") ?? "";
-field.addEventListener("input", search);
 field.focus();
-await pagefind.options({
-  excerptLength: 40,
-  ranking: { pageLength: 0.25, metaWeights: { title: 5, page: 0.2, tex: 0.2 } },
-});
-search();
+try {
+  pagefind = await import("../pagefind/pagefind.js");
+  await pagefind.options({
+    excerptLength: 40,
+    ranking: { pageLength: 0.25, metaWeights: { title: 5, page: 0.2, tex: 0.2 } },
+  });
+  await pagefind.filters(); // this fails if the index is missing
+  field.addEventListener("input", () => search().catch(sayFailed));
+  await search();
+} catch {
+  sayFailed();
+}

@@ -22,6 +22,13 @@ $$
 SOLUTION = "<details>\n<summary>Solution</summary>\n\nThe answer is $2$.\n\n</details>"
 LONG_LINE = f"total = {' + '.join(['1000'] * 30)}  # endofline"
 WIDE_FORMULA = "$$\n" + "+".join("abcdefghijklmnopqrstuvw") + "+\\text{last}\n$$"
+TERMS = """\
+# Terms
+
+| Term | Also called | Where |
+|---|---|---|
+| order | ranking | [Theorem 1](second.ipynb#theorem-1) |
+"""
 TOC = """\
 format: jb-book
 root: book/index
@@ -30,6 +37,7 @@ parts:
     chapters:
       - {file: book/first}
       - {file: book/second, sections: [{file: book/later}]}
+      - {file: book/terms}
 """
 
 
@@ -102,6 +110,7 @@ def write(root, links):
     config = root / "_config.yml"
     config.write_text(config.read_text().replace("book/03b-stability", "book/later"))
     (root / "book/later.md").write_text("# 5b. More\n")
+    (root / "book/terms.md").write_text(TERMS)
     (root / "_toc.yml").write_text(TOC)
     Image.new("RGB", (2000, 30), "red").save(root / "book/wide.png")
     (root / "book/index.md").write_text(

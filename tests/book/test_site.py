@@ -1,6 +1,7 @@
 """The build of the site, with the extensions in book/_ext, tried on a small book."""
 
 import re
+import subprocess
 import zipfile
 
 import nbformat
@@ -72,9 +73,10 @@ def test_a_theorem_may_be_restated_on_another_page(root):
 def test_links_reach_their_own_page(root):
     links = [link["href"] for link in read(root, "index").select("article p a[href]")]
     assert links == [link.replace("#", ".html#") for link in GOOD_LINKS]
-    assert read(root, "first").select_one("article p a")["href"] == "#theorem-1"
+    assert read(root, "first").select_one(".book-run + p a")["href"] == "#theorem-1"
     assert (
-        read(root, "second").select_one("article p a")["href"] == "index.html#guo-2014"
+        read(root, "second").select_one(".book-run + p a")["href"]
+        == "index.html#guo-2014"
     )
 
 
@@ -133,6 +135,25 @@ def test_buttons_follow_the_environment(root):
     assert "https://github.com/owner/name" in links
     binder = "https://mybinder.org/v2/gh/owner/name/trunk"
     assert f"{binder}?urlpath=lab/tree/book/first.ipynb" in links
+    offer = read(root, "first").select_one(".book-run a")
+    assert offer["href"] == f"{binder}?urlpath=lab/tree/book/first.ipynb"
+
+
+@pytest.mark.parametrize(
+    ("origin", "address"),
+    [
+        ("git@github.com:owner/name.git", "https://github.com/owner/name"),
+        ("ssh://git@gitlab.com/owner/name", "https://gitlab.com/owner/name"),
+        ("https://me:secret@github.com/owner/n.b.git/", "https://github.com/owner/n.b"),
+        ("https://example.org/github.com/owner/name", ""),
+        ("../another/clone", ""),
+    ],
+)
+def test_the_address_comes_from_the_remote_without_secrets(tmp_path, origin, address):
+    assert site.find_repository(tmp_path) == ""
+    for command in (["init", "--quiet"], ["remote", "add", "origin", origin]):
+        subprocess.run(["git", "-C", tmp_path, *command], check=True)
+    assert site.find_repository(tmp_path) == address
 
 
 def test_no_address_means_no_buttons(broken):
@@ -140,6 +161,7 @@ def test_no_address_means_no_buttons(broken):
     assert read(root, "first").select(".bd-header-article a[href]")
     assert not read(root, "first").select(".bd-header-article a[href^=http]")
     assert not read(root, "index").select(".book-offers a")
+    assert not read(root, "first").select(".book-run a[href^=http]")
 
 
 @pytest.mark.parametrize("url", ["owner/name", "https://github.com/owner"])

@@ -37,6 +37,11 @@ def test_links_lead_somewhere(built_site, name):
     assert list(broken_links(built_site / f"{name}.html")) == []
 
 
+def test_the_source_pages_lead_back_to_the_reference(built_site):
+    pages = list(built_site.glob("_modules/simbook/**/*.html"))
+    assert pages and [link for path in pages for link in broken_links(path)] == []
+
+
 @pytest.mark.parametrize("name", contents())
 def test_pictures_are_described(built_site, name):
     for image in parse(built_site / f"{name}.html").select("article img"):

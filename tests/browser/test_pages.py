@@ -42,6 +42,9 @@ def layout_faults(page):
 
 def phone_faults(page):
     yield from chromium.wide_formulas(page, ".book-theorem")
+    for slider in page.locator(".simbook-slider input").all():
+        if slider.bounding_box()["width"] < 180:
+            yield "A slider is too narrow for a finger."
     for text in page.evaluate(SCROLLS_IN_SECRET):
         yield f"Nothing shows that this scrolls: {text}"
 
@@ -103,6 +106,27 @@ def test_a_figure_has_no_ground_of_its_own_in_the_dark(page, address):
     ground = max(shot.getcolors(shot.width * shot.height))[1]
     behind = page.evaluate("getComputedStyle(document.body).backgroundColor")
     assert f"rgb{ground}" == behind
+
+
+def test_a_link_to_a_figure_shows_the_picture(page, address):
+    chromium.visit(page, f"{address}/book/01-introduction.html#figure-1-3")
+    expect(page.locator("#figure-1-3")).to_be_in_viewport()
+    picture = page.locator(".cell:has(+ #figure-1-3) img:visible")
+    expect(picture).to_be_in_viewport(ratio=1)
+
+
+def test_tab_passes_over_formulas(page, address):
+    chromium.visit(page, f"{address}/book/notation.html")
+    stops = page.locator("mjx-container").evaluate_all("x => x.map(m => m.tabIndex)")
+    assert set(stops) == {-1}
+
+
+def test_a_page_is_printed_light_from_the_dark_theme(page, address):
+    page.emulate_media(color_scheme="dark")
+    chromium.visit(page, f"{address}/book/index.html")
+    for event, theme in [("beforeprint", "light"), ("afterprint", "dark")]:
+        page.evaluate("name => dispatchEvent(new Event(name))", event)
+        expect(page.locator("html")).to_have_attribute("data-theme", theme)
 
 
 def test_faults_are_noticed(page, tmp_path):

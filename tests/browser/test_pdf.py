@@ -30,16 +30,20 @@ def test_the_site_offers_it(root):
 
 
 def test_contents_give_the_right_pages(pdf):
-    last = len(pdf.pages)
+    last = len(pdf.pages) - 1  # but for the index
     lines = f"Front 3 Ordering 4. Order 4 5. Again 5 5b. More (optional) {last}"
     assert lines in text(pdf.pages[1])
     assert text(pdf.pages[3]).startswith("4 4. Order")  # the page number comes first
-    assert "step = 1 5b. More" in text(pdf.pages[-1])  # with no new sheet
-    front, part, [first, second, [later]] = pdf.outline
+    assert "step = 1 5b. More" in text(pdf.pages[-2])  # with no new sheet
+    front, part, [first, second, [later], _] = pdf.outline
     assert (part.title, later.title) == ("Ordering", "5b. More (optional)")
     marks = (front, part, first, second, later)
     assert [pdf.get_destination_page_number(m) + 1 for m in marks] == [3, 4, 4, 5, last]
     assert pdf.metadata.title.startswith("Guaranteed Classification")
+
+
+def test_the_index_gives_the_right_page(pdf):
+    assert "order ranking Theorem 1, p. 5" in text(pdf.pages[-1])
 
 
 def test_link_reaches_the_restated_theorem(pdf):
@@ -94,7 +98,7 @@ def test_long_cells_leave_no_page_half_empty(pdf):
         return min(heights) / page.mediabox.height
 
     assert len(pdf.pages) >= 7
-    assert max(map(lowest_line, pdf.pages[4:-1])) < 0.2
+    assert max(map(lowest_line, pdf.pages[4:-2])) < 0.2
 
 
 def test_a_slow_load_ends_in_advice(page, tmp_path, monkeypatch):

@@ -1,5 +1,6 @@
 """Search on the built site: the statement comes first, and its link lands on it."""
 
+import posixpath
 import re
 from urllib.parse import urlencode
 
@@ -23,12 +24,17 @@ def search(page, address, query):
         ("(7)", "02b-main-results.html#equation-7"),
         ("eq. 7", "02b-main-results.html#equation-7"),
         ("Lemma A.2", "a2-rademacher-tools.html#lemma-a-2"),
-        ("sb.certify", "api.html#simbook.certify"),
+        ("sb.certify", "../reference/comparing-the-certificates.html#simbook.certify"),
+        ("Rademacher complexity", "02b-main-results.html#definition-1"),
+        ("dual norm", "02a-formulation.html#proposition-2-2"),
+        ("Khintchine", "a2-rademacher-tools.html#lemma-3"),
+        ("Sauer-Shelah", "a4-general-bound.html#lemma-a-9"),
+        ("Chapter 4", "04-similarity-bounds.html#bounds-for-similarity-learning"),
     ],
 )
 def test_a_name_or_number_finds_its_statement_first(page, address, query, first):
     link = search(page, address, query).first.locator("a")
-    assert link.get_attribute("href") == f"book/{first}"
+    assert link.get_attribute("href") == posixpath.normpath(f"book/{first}")
     assert page.faults == []
 
 
@@ -80,3 +86,20 @@ def test_from_the_search_button_to_the_lemma_on_a_phone(page, address):
     page.locator("#lemma-1 mjx-container").first.wait_for()
     expect(page.locator("#lemma-1 strong").first).to_be_in_viewport()
     assert page.faults == []
+
+
+def test_the_search_keys_and_buttons_work_on_the_search_page(page, address):
+    search(page, address, "norm")
+    field = page.locator("article input[type=search]")
+    field.blur()
+    page.keyboard.press("Control+k")
+    expect(field).to_be_focused()
+    page.locator(".search-button__button:visible").first.click()
+    assert page.faults == []
+
+
+@pytest.mark.parametrize("lost", ["pagefind.js", "pagefind-entry.json*", "*.pf_meta"])
+def test_an_index_that_does_not_load_is_reported(page, address, lost):
+    page.route(f"**/pagefind/{lost}", lambda route: route.abort())
+    page.goto(f"{address}/search.html?q=norm")
+    expect(page.locator("#search-status")).to_contain_text("could not be loaded")
