@@ -59,4 +59,6 @@ sphinx:
     napoleon_use_param: false
     napoleon_use_rtype: false
     # Other projects' manuals are out of reach of an offline build.
-    nitpick_ignore_regex: [["py:.*", '(cvxpy|matplotlib|numpy|pandas|scipy|sklearn)\..*']]
+    nitpick_ignore_regex:
+      - ["py:.*", '(cvxpy|matplotlib|numpy|pandas|scipy|sklearn)\..*']
+      - ["py:mod", 'simbook\..*']  # the reference is by topic, and not by module

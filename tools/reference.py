@@ -19,7 +19,8 @@ from tools.plain_maths import plain_text
 
 ROW = re.compile(r"^\| `sb\.([\w.]+)` \|.*\|$", re.M)
 ROLE = re.compile(r":(\w+):`~?(.*?)(?: <.*?>)?`")
-MEMBERS = "   :members:\n   :inherited-members: BaseEstimator, TransformerMixin\n"
+NOT_OURS = "BaseEstimator, ClassifierMixin, TransformerMixin"
+MEMBERS = f"   :members:\n   :inherited-members: {NOT_OURS}\n"
 
 
 class Topic(NamedTuple):
