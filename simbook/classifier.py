@@ -1,6 +1,7 @@
 """Both stages as one scikit-learn classifier."""
 
 import warnings
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -13,6 +14,7 @@ from simbook import bounds, certificates, rademacher
 from simbook._stored import states
 from simbook.domains import Ball, Box, Domain, WithConstant, as_domain
 from simbook.norms import L1, L21, Norm, get_norm
+from simbook.results import constant_error
 from simbook.similarity import (
     dual_of_pair,
     empirical_error,
@@ -109,8 +111,9 @@ class SimilarityClassifier(ClassifierMixin, BaseEstimator):
         self
         """
         rows, classes, signs = self._checked_sample(X, y)
-        norm, margin = get_norm(self.norm), checks.positive(self.margin, "margin")
         inputs = matrices.with_constant(rows) if self.fit_intercept else rows
+        norm = get_norm(self.norm, inputs.shape[1])
+        margin = checks.positive(self.margin, "margin")
         mu = nonzero_signed_mean(inputs, signs)
         lam, lams, losses = self._choose_lam(inputs, signs, mu, norm, margin)
 
@@ -132,6 +135,7 @@ class SimilarityClassifier(ClassifierMixin, BaseEstimator):
         self._settings = self.get_params()
         self._empirical_error = hinge_loss(fit.A @ mu / margin, inputs, signs)
         self._training_loss = fit.separator.objective
+        self._constant_loss = 2 * constant_error(signs)  # its hinge loss
         self._longest = np.sqrt(matrices.squared_sums(rows, axis=1).max())
         self._ranges = matrices.column_ranges(rows)
         return self
@@ -310,7 +314,7 @@ class SimilarityClassifier(ClassifierMixin, BaseEstimator):
         if adaptive:
             return self._adaptive_bound(domain, checks.delta(delta))
         norm, m, d = self._settings["norm"], len(self.alpha_), self.A_.shape[0]
-        return bounds.classifier_bound(
+        bound = bounds.classifier_bound(
             self._empirical_error,
             rademacher=rademacher.upper_bound(m=m, d=d, norm=norm, domain=domain),
             x_star=rademacher.x_star(norm=norm, domain=domain, d=d),
@@ -319,6 +323,7 @@ class SimilarityClassifier(ClassifierMixin, BaseEstimator):
             margin=self._settings["margin"],
             delta=delta,
         )
+        return replace(bound, baseline=self._constant_loss)
 
     def _adaptive_bound(self, domain: Domain, delta: float) -> bounds.Bound:
         norm = get_norm(self._settings["norm"])
@@ -333,7 +338,8 @@ class SimilarityClassifier(ClassifierMixin, BaseEstimator):
             m=m,
             delta=delta,
         )
-        return bounds.Bound("Proposition 5.5", "classifier's hinge risk", terms, delta)
+        name, quantity = "Proposition 5.5", "classifier's hinge risk"
+        return bounds.Bound(name, quantity, terms, delta, baseline=self._constant_loss)
 
     def _check_domain(self, domain: Domain) -> None:
         """Refuse a domain that misses a training row."""

@@ -183,7 +183,7 @@ def lambda_max(
     """
     mu = signed_mean(X, y)
     margin = checks.positive(margin, "margin")
-    return dual_of_pair(get_norm(norm), mu, mu) / margin
+    return dual_of_pair(get_norm(norm, len(mu)), mu, mu) / margin
 
 
 def dual_of_pair(norm: Norm, v: Array, u: Array) -> float:

@@ -22,4 +22,5 @@ def similarity_classifier(state: State) -> State:
         state["_ranges"] = np.array([rows.min(axis=0), rows.max(axis=0)])
     # The loss of stage one is no smaller than that of stage two.
     state.setdefault("_training_loss", state["_empirical_error"])
+    state["_constant_loss"] = None  # the shares of the classes were not kept
     return state | {"_columns": [], "cv_lams_": np.empty(0), "cv_losses_": np.empty(0)}

@@ -98,7 +98,8 @@ def two_stages(
     (array([[0.25]]), array([0.5]))
     """
     mu = rounded_signed_mean(X, y) if mu is None else mu
-    first = solve_stage_one(X, y, mu, get_norm(norm), lam, margin, "auto", tol)
+    norm = get_norm(norm, X.shape[1])
+    first = solve_stage_one(X, y, mu, norm, lam, margin, "auto", tol)
     return Stages(first, _solve_stage_two(X, y, mu, first.A, margin, "auto", tol))
 
 
