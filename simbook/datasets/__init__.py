@@ -3,6 +3,6 @@
 from simbook.datasets._catalogue import DatasetInfo
 from simbook.datasets.real import NAMES, info, load
 from simbook.datasets.synthetic import Finite, TwoBalls, xor
-from simbook.tables.files import read
+from simbook.tables.reading import read
 
 __all__ = ["NAMES", "DatasetInfo", "Finite", "TwoBalls", "info", "load", "read", "xor"]

@@ -1,5 +1,8 @@
 """What a cell means: a number, a piece of text, or a missing value.
 
+``meaning`` reads a cell of a frame, and ``value`` a number as people write it in a
+file, with a decimal comma, thousands or a currency sign.
+
 The rule looks at one cell alone. A column's dtype depends on every row, since one
 stray word turns numbers into text, so it would carry held-out rows into a model.
 """
@@ -27,6 +30,23 @@ TRUTH_VALUES = {"false": 0.0, "true": 1.0}
 LARGEST = 1e100
 # PC 17599 and 66-DE are codes. O5 and l2 are more likely slips for 05 and 12.
 _CODE = re.compile(r"(?![OoIl]\d+$)[^\W\d].*\d.*|\d+[-/_][A-Z].*")
+
+OTHER_MARK = {".": ",", ",": "."}
+_SPACES = " \u00a0\u202f\u2009'\u2019"  # all are used between thousands
+_PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+_GROUPED = {
+    mark: re.compile(
+        rf"[+-]?[1-9]\d{{0,2}}(?P<gap>[{OTHER_MARK[mark]}{_SPACES}])\d{{3}}"
+        rf"((?P=gap)\d{{3}})*([{mark}]\d*)?"
+    )
+    for mark in OTHER_MARK
+}
+_SIGN = r"(?:US|[ACR])?\$|[£¥%\u20a0-\u20c0]"  # the range is € and other currencies
+_CURRENCY = r"Rs\.?|kr\.?|zł|Kč|USD|EUR|GBP|JPY|CNY|INR|CHF|CAD|AUD|BRL|SEK|NOK|DKK|PLN"
+# Letters must stand apart, since Rs482 is as likely a code as PC17599.
+_UNIT = re.compile(
+    rf"^([+-]?)({_SIGN}|Rs\.|(?:{_CURRENCY})(?=\s))\s?|\s?({_SIGN}|(?<=\s)(?:{_CURRENCY}))$"
+)
 
 
 class CellError(ValueError, TypeError):
@@ -81,9 +101,13 @@ def as_written(value: Any) -> Cell:
 def meaning(value: Any) -> Cell:
     """Return a finite number if the cell holds one, else its text, or NaN.
 
-    >>> [meaning(cell) for cell in (" 007", "TRUE", "None", "N/A", "inf")]
-    [7.0, 1.0, 'None', nan, nan]
+    A duration is a number of seconds.
+
+    >>> [meaning(cell) for cell in (" 007", "TRUE", "None", "N/A", timedelta(hours=1))]
+    [7.0, 1.0, 'None', nan, 3600.0]
     """
+    if isinstance(value, timedelta | np.timedelta64):
+        return pd.Timedelta(value).total_seconds()
     text = str(as_written(value))
     if text in MISSING:
         return math.nan
@@ -92,21 +116,6 @@ def meaning(value: Any) -> Cell:
     except ValueError:
         return TRUTH_VALUES.get(text.lower(), text)
     return max(-LARGEST, min(number, LARGEST)) if math.isfinite(number) else math.nan
-
-
-MARKS = (".", ",")
-OTHER_MARK = {".": ",", ",": "."}
-SYMBOLS = "$€£¥%"
-_SPACES = " \u00a0\u202f\u2009'\u2019"  # all are used between thousands
-_PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
-_GROUPED = {
-    mark: re.compile(
-        rf"[+-]?[1-9]\d{{0,2}}(?P<gap>[{OTHER_MARK[mark]}{_SPACES}])\d{{3}}"
-        rf"((?P=gap)\d{{3}})*([{mark}]\d*)?"
-    )
-    for mark in MARKS
-}
-_WITH_SYMBOL = re.compile(rf"([+-]?)[{SYMBOLS}]\s?(.+)|(.+?)\s?[{SYMBOLS}]")
 
 
 class Stored(str):
@@ -124,16 +133,22 @@ def value(cell: str, mark: str) -> float | None:
     (1.25, 1250.0, None)
     """
     if isinstance(cell, Stored) or (mark == "." and _PLAIN.fullmatch(cell)):
-        return float(cell)
-    cell = cell.replace("\u2212", "-")
-    if symbol := _WITH_SYMBOL.fullmatch(cell):
-        cell = "".join(symbol.groups(""))
+        return float(cell.removesuffix("%"))
+    cell = _UNIT.sub(r"\1", cell.replace("\u2212", "-"), count=1)
     if grouped := _GROUPED[mark].fullmatch(cell):
         cell = cell.replace(grouped["gap"], "")
     if OTHER_MARK[mark] in cell:
         return None
     cell = cell.replace(mark, ".")
     return float(cell) if _PLAIN.fullmatch(cell) else None
+
+
+def unit(cell: str) -> str:
+    """Return the currency or per cent sign that a number carries, or ''."""
+    found = (
+        None if _PLAIN.fullmatch(cell) else _UNIT.search(cell.replace("\u2212", "-"))
+    )
+    return (found[2] or found[3]).removesuffix(".") if found else ""
 
 
 def is_number(cell: str) -> bool:

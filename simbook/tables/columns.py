@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from simbook.support.checks import Array
+from simbook.support.labels import fold
 from simbook.tables import cells
 from simbook.tables.cells import Cell
 
@@ -54,6 +56,8 @@ class CategoryColumn:
     """Categories, with one indicator each. Any other value sets none of them.
 
     ``unread`` is the share of the learning rows' values that were too rare for one.
+    ``spelt_once`` lists those that had only one spelling there, so that in a new row
+    case and spaces cannot be meant to tell them from another.
     """
 
     name: str
@@ -61,15 +65,15 @@ class CategoryColumn:
     marks_gaps: bool
     unread: float
     declared: bool
+    spelt_once: tuple[str, ...] = ()
 
     def names(self) -> list[str]:
         known = [f"{self.name} = {category}" for category in self.categories]
         return known + [f"{self.name} is missing"] * self.marks_gaps
 
     def read(self, values: pd.Series) -> Cells:
-        if not self.declared:
-            return read_column(values)
-        return _each_cell(values, lambda value: self._match(cells.as_written(value)))
+        folded = {fold(category): category for category in self.spelt_once}
+        return _each_cell(values, partial(self._match, set(self.categories), folded))
 
     def encode(self, found: Cells) -> list[Array]:
         indicators = indicate(found, self.categories)
@@ -80,10 +84,16 @@ class CategoryColumn:
         known = set(self.categories)
         return [cell for cell in found[~pd.isna(found)].tolist() if cell not in known]
 
-    def _match(self, cell: Cell) -> Cell:
-        """Find the postcode '01234' again in a table that holds it as 1234."""
-        if cell in self.categories:
+    def _match(self, known: set[Cell], folded: dict[str, str], value: Any) -> Cell:
+        """Return the category that a cell stands for, or else what it means."""
+        cell = cells.as_written(value)
+        if not (self.declared or cell in known):
+            cell = cells.meaning(value)
+        if isinstance(cell, str):
+            cell = folded.get(fold(cell), cell)
+        if cell in known or not self.declared:
             return cell
+        # Find the postcode '01234' again in a table that holds it as 1234.
         alike = [
             category
             for category in self.categories
@@ -125,9 +135,10 @@ def _learn_column(name: str, values: pd.Series, most_categories: int) -> Column:
     kept = {category: count for category, count in commonest if count > 1}
     unread = 1 - sum(kept.values()) / len(present) if kept else 1.0
     marks_gaps = len(present) < len(found) or not kept  # so that it yields a feature
-    return CategoryColumn(
-        name, tuple(sorted(kept, key=str)), marks_gaps, unread, declared
-    )
+    categories = tuple(sorted(kept, key=str))
+    spellings = Counter(map(fold, set(words(present))))
+    once = [c for c in categories if isinstance(c, str) and spellings[fold(c)] == 1]
+    return CategoryColumn(name, categories, marks_gaps, unread, declared, tuple(once))
 
 
 def _holds_numbers(present: Cells) -> bool:
@@ -156,10 +167,12 @@ def encode(columns: Sequence[Column], table: pd.DataFrame) -> Array:
             f"{8e-9 * len(table) * width:.1f} GB, and the limit is "
             f"{8e-9 * MAX_ENTRIES:.0f} GB. Pass fewer rows at a time, or fewer columns."
         )
-    features = []
-    for column, (_, values) in zip(columns, table.items(), strict=True):
-        features += column.encode(column.read(values))
-    return np.column_stack(features)
+    pairs = zip(columns, table.items(), strict=True)
+    features = (f for c, (_, values) in pairs for f in c.encode(c.read(values)))
+    encoded = np.empty((len(table), width))
+    for place, feature in enumerate(features):  # so that only one copy is ever held
+        encoded[:, place] = feature
+    return encoded
 
 
 def expansion(columns: Sequence[Column]) -> str:
@@ -182,7 +195,8 @@ def read_column(values: pd.Series) -> Cells:
 
 
 def _each_cell(values: pd.Series, rule: Callable[[Any], Cell]) -> Cells:
-    if values.dtype == object:  # its cells may be of any type, even unhashable
+    if values.dtype == object and pd.api.types.infer_dtype(values) != "string":
+        # Its cells may be of any type, even unhashable.
         return np.array([rule(value) for value in values.tolist()], dtype=object)
     codes, distinct = pd.factorize(values)  # a gap gets the code -1
     return np.array([*map(rule, distinct), math.nan], dtype=object)[codes]

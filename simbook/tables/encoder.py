@@ -23,37 +23,40 @@ class TableEncoder(TransformerMixin, BaseEstimator):
     without regard to the others, so held-out rows stay held out.
 
     A column holds **numbers** if most of its values are numbers, even if they are
-    stored as text. A gap or a stray word is filled with the median. Any other column
-    holds **categories**, and gives an indicator to each that occurs at least twice.
-    Where ``fit`` met gaps, one more feature marks them. NaN, None, infinity, "", "?",
-    "NA", "N/A" and "NULL" are gaps; the word "None" is a category.
+    stored as text. A duration counts as its seconds. A gap or a stray word is filled
+    with the median. Any other column holds **categories**, and gives an indicator, a
+    feature that is 1 or 0, to each that occurs at least twice. Where ``fit`` met gaps,
+    one more feature marks them. NaN, None, infinity, "", "?", "NA", "N/A" and "NULL"
+    are gaps; the word "None" is a category. In new rows, "yes" stands for "Yes" unless
+    ``fit`` met both, and likewise for any difference in case or spaces.
 
     A categorical dtype declares that a column holds categories, as they are written,
     even if they look like numbers. :func:`simbook.datasets.read` sets it for ``text=``
     and for ARFF files. Declare a column from what it means, not from its values.
 
-    ``transform`` matches a frame's columns by name, and ignores any others. It refuses
-    text such as "£52.87" or "1,5" among numbers, and warns if most of a column's values
-    are new to it.
+    :book:`Chapter 11 <11-your-own-data#certify-your-own-pipeline>` puts it in a
+    pipeline.
 
     Parameters
     ----------
-    max_categories : int
+    max_categories : int, default 50
         The most indicators that a column may get. The commonest categories get them.
 
     Attributes
     ----------
     columns_ : tuple
-        What was learnt about each column: its ``fill``, or its ``categories``.
+        What was learnt about each column: the ``fill`` for a gap among numbers, or the
+        ``categories`` that have an indicator.
     n_features_in_ : int
+        The number of columns that ``fit`` was given.
     feature_names_in_ : array of str
-        Present if ``X`` was a frame whose column names are all strings.
+        Their names, if ``X`` was a frame whose column names are all strings.
 
     Examples
     --------
     >>> import pandas as pd
     >>> X = pd.DataFrame({"age": [20, None, 30, 70], "plan": ["a", "b", "a", "b"]})
-    >>> encoder = TableEncoder().fit(X)
+    >>> encoder = sb.TableEncoder().fit(X)
     >>> encoder.get_feature_names_out().tolist()
     ['age', 'age is missing', 'plan = a', 'plan = b']
     >>> encoder.transform(X[:2]).tolist()
@@ -64,7 +67,19 @@ class TableEncoder(TransformerMixin, BaseEstimator):
         self.max_categories = max_categories
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        """Learn each column's kind, and its median or categories. ``y`` is not used."""
+        """Learn each column's kind, and its median or categories.
+
+        Parameters
+        ----------
+        X : DataFrame, array or list of rows, of shape (m, d)
+            The learning rows. A frame may come from pandas or polars.
+        y : ignored
+            Pipelines pass the labels to every step.
+
+        Returns
+        -------
+        self
+        """
         most = checks.count(self.max_categories, "max_categories")
         table, names = as_table(X), column_names(X)
         if names is None:
@@ -77,14 +92,38 @@ class TableEncoder(TransformerMixin, BaseEstimator):
         return self
 
     def transform(self, X: Any) -> Array:
-        """Return the features, an array with one row for each row of ``X``."""
+        """Turn rows into features.
+
+        Text such as "£52.87" or "1,5" among numbers is refused, since one cell cannot
+        settle its value. A warning names a column of which most values are new.
+
+        Parameters
+        ----------
+        X : DataFrame, array or list of rows
+            A frame's columns are matched by name, and any others are ignored. The
+            result may take 2 GB at most, so pass a larger table in blocks of rows.
+
+        Returns
+        -------
+        array of shape (number of rows, number of features)
+        """
         check_is_fitted(self)
         table = match_columns(X, self._names, self.n_features_in_, "TableEncoder")
         check_new_rows(self.columns_, table)
         return encode(self.columns_, table)
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[Any]:
-        """Return the name of each feature, such as "age" or "plan = basic"."""
+        """Return the name of each feature, such as "age" or "plan = basic".
+
+        Parameters
+        ----------
+        input_features : list of str, optional
+            Names for the columns, if ``fit`` was given an array.
+
+        Returns
+        -------
+        array of str
+        """
         check_is_fitted(self)
         columns = self.columns_
         if input_features is not None:

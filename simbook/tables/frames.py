@@ -62,6 +62,13 @@ def match_columns(X: Any, names: Names, width: int, model: str) -> pd.DataFrame:
     """
     table = as_table(X)
     if names and _is_frame(X) and tuple(table.columns) != names:
+        repeated = table.columns[table.columns.duplicated()].unique()
+        if twice := [name for name in repeated if name in names]:
+            raise ValueError(
+                f"X has several columns called {twice[:10]}, so they cannot be matched "
+                "by name. Keep the order that the model learnt on, or give each column "
+                "a name of its own and fit again."
+            )
         absent = [name for name in names if name not in table.columns]
         if lacking := [name for name in absent if not _is_unlisted(name, table)]:
             raise ValueError(

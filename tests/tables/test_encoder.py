@@ -1,11 +1,14 @@
 """TableEncoder: what it learns, from which rows, and what it says of new ones."""
 
 import pickle
+import tracemalloc
+from datetime import timedelta
 
 import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+from sklearn import config_context
 from sklearn.utils import estimator_checks
 
 import simbook as sb
@@ -97,6 +100,53 @@ def test_a_row_is_encoded_alike_in_any_company():
     assert np.array_equal(encoder.transform(new.astype("category")), singly)
 
 
+@pytest.mark.parametrize("dtype", [object, "str", "category"])
+def test_case_and_spaces_matter_only_if_the_learning_rows_held_both(dtype):
+    learnt = ["Yes", "Yes", "Not sure", "Not sure", "Co", "Co", "CO", "CO", "ab", "ab"]
+    encoder = sb.TableEncoder().fit(pd.DataFrame({"c": [*learnt, "AB"]}, dtype=dtype))
+    new = pd.DataFrame({"c": ["yes", "NOT  SURE", "CO", "Co", "co", "AB"]}, dtype=dtype)
+    features = encoder.get_feature_names_out()
+    found = [features[row == 1].tolist() for row in encoder.transform(new)]
+    assert found == [["c = Yes"], ["c = Not sure"], ["c = CO"], ["c = Co"], [], []]
+
+
+@pytest.mark.parametrize("library", [pd.DataFrame, pl.DataFrame])
+def test_a_duration_is_its_seconds(library):
+    table = library({"c": [timedelta(minutes=1), None, timedelta(seconds=2)]})
+    assert sb.TableEncoder().fit_transform(table).tolist() == [[60, 0], [31, 1], [2, 0]]
+
+
+def test_a_stored_column_keeps_its_durations_and_spellings():
+    stored = columns.CategoryColumn("c", ("0 days 00:01:00", "Yes"), False, 0.0, False)
+    table = pd.DataFrame({"c": [timedelta(minutes=1), "Yes", "yes"]})
+    assert columns.encode([stored], table).tolist() == [[1, 0], [0, 1], [0, 0]]
+
+
+def test_columns_with_one_name_must_keep_their_order():
+    table = pd.DataFrame([[1, 2, 3], [4, 5, 6]], columns=["a", "a", "b"])
+    encoder = sb.TableEncoder().fit(table)
+    assert encoder.transform(table).tolist() == [[1, 2, 3], [4, 5, 6]]
+    with pytest.raises(ValueError, match=r"several columns called \['a'\]"):
+        encoder.transform(table.iloc[:, ::-1])
+
+
+@pytest.mark.parametrize("library", ["pandas", "polars"])
+def test_the_global_choice_of_output_changes_no_number(library):
+    expected = sb.TableEncoder().fit_transform(CUSTOMERS)
+    with config_context(transform_output=library):
+        assert np.array_equal(sb.TableEncoder().fit_transform(CUSTOMERS), expected)
+
+
+def test_encoding_holds_one_copy_of_its_result():
+    table = pd.DataFrame({k: np.arange(500) % 50 for k in range(10)}, dtype="category")
+    encoder = sb.TableEncoder().fit(table)
+    tracemalloc.start()
+    encoded = encoder.transform(table)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert encoded.shape == (500, 500) and peak < 1.5 * encoded.nbytes
+
+
 def test_declared_codes_are_found_again_among_numbers():
     codes = pd.DataFrame({"c": pd.Categorical(["0123", "4567"] * 2)})
     encoder = sb.TableEncoder().fit(codes)
@@ -129,7 +179,7 @@ def test_a_number_written_as_text_is_refused_by_column(cell):
         sb.TableEncoder().fit(CUSTOMERS).transform(new)
 
 
-@pytest.mark.parametrize(("column", "cell"), [("plan", "basic"), ("age", "20 years")])
+@pytest.mark.parametrize(("column", "cell"), [("plan", "Silver"), ("age", "20 years")])
 def test_a_column_of_unfamiliar_values_gets_a_warning(column, cell):
     with pytest.warns(UserWarning, match=f"'{column}', 6 of 6 values.*'{cell}'"):
         sb.TableEncoder().fit(CUSTOMERS).transform(CUSTOMERS.assign(**{column: cell}))

@@ -45,6 +45,12 @@ def test_arff_escapes_and_a_comma_at_the_end():
     assert y.tolist() == ["a", "b", "a"]
 
 
+@pytest.mark.parametrize("gap", [" ", "\t", "  "])
+def test_arff_values_may_have_white_space_between_them(gap):
+    X, y = read(ARFF.replace(",", gap))
+    assert_clean((X.astype({"city": FEATURES["city"].dtype}), y))
+
+
 def test_keel_names_its_inputs_and_outputs():
     content = (
         "@relation r\n@attribute kind {p, q}\n@attribute u real [0.0, 4.5]\n"
@@ -116,6 +122,18 @@ def test_libsvm_by_hand():
         "feature 3": [1.25, 0, 0],
     }
     assert y.tolist() == [1, -1, -1]
+
+
+def test_libsvm_with_no_labels():
+    content = "1:0.5 3:1.2\n2:0.1 3:0.7\n1:0.9\n"
+    X, y = read(content, target=False)
+    assert X.to_numpy().tolist() == [[0.5, 0, 1.2], [0, 0.1, 0.7], [0.9, 0, 0]]
+    assert y is None and list(X) == ["feature 1", "feature 2", "feature 3"]
+    with pytest.raises(ValueError, match="line 1 .*target=False"):
+        read(content)
+    with pytest.warns(UserWarning, match="dates or times"):
+        X, _ = read("9:30 10:15\n8:05 11:40\n", target=False, header=False)
+    assert X["column 1"].tolist() == ["9:30", "8:05"]
 
 
 @pytest.mark.parametrize("zero_based", [True, False])

@@ -53,7 +53,7 @@ SAME_TABLE = {
     "minus sign": CLEAN.replace("-", "\u2212"),
     "exponent": CLEAN.replace("1.72", "172E-2"),
     "separate accents": unicodedata.normalize("NFD", CLEAN),
-    "label spelling": CLEAN.replace("Paris,good", "Paris, GOOD."),
+    "label spelling": CLEAN.replace("Paris,good", "Paris, GOOD"),
     "utf-8 mark": CLEAN.encode("utf-8-sig"),
     "utf-16": CLEAN.encode("utf-16"),
     "utf-16-le": CLEAN.encode("utf-16-le"),
@@ -98,19 +98,44 @@ def test_a_name_may_start_like_a_binary_format(name):
         assert read(content.encode("cp1252"))[1].tolist() == ["sí", "no"]
 
 
-@pytest.mark.parametrize(("city", "encoding"), [("Москва", "cp1251"), ("北京", "gbk")])
-def test_other_code_pages_must_be_named(city, encoding):
-    content = f"x,city,class\n1,Rome,a\n2,{city},b\n".encode(encoding)
-    with pytest.warns(UserWarning, match=f"1252.*encoding=.*{encoding}"):
+def towns(names):
+    return "age;town;y\n" + "".join(
+        f"{20 + 7 * k % 9};{town};{'ab'[k % 2]}\n" for k, town in enumerate(names * 8)
+    )
+
+
+@pytest.mark.parametrize(
+    ("names", "encoding"),
+    [
+        ("Częstochowa Gdańsk Łódź", "cp1250"),
+        ("Москва Казань Омск", "cp1251"),
+        ("Αθήνα Πάτρα Λάρισα", "cp1253"),
+        ("北京 上海 广州", "gb18030"),
+    ],
+)
+def test_other_code_pages_are_refused_with_their_name(names, encoding):
+    content = towns(names.split()).encode(encoding)
+    with pytest.raises(ValueError, match=f"encoding='{encoding}'"):
         read(content)
-    assert read(content, encoding=encoding)[0]["city"].tolist() == ["Rome", city]
+    assert read(content, encoding=encoding)[0]["town"].tolist() == names.split() * 8
     with pytest.raises(ValueError, match="cannot be read as text.*encoding="):
         read(content, encoding="utf-8")
+
+
+@pytest.mark.parametrize("names", ["niño niña", "Århus Tromsø Malmö", "Málaga", "Sète"])
+def test_western_words_are_not_taken_for_another_code_page(names):
+    with pytest.warns(UserWarning, match="not Unicode"):
+        X, _ = read(towns(names.split()).encode("cp1252"))
+    assert X["town"].tolist() == names.split() * 8
 
 
 def test_one_bad_byte_does_not_garble_a_utf8_file_quietly():
     with pytest.warns(UserWarning, match="not Unicode.*ZÃ¼rich"):
         read(CLEAN.encode() + b"1,2,Malm\xf6,bad")
+
+
+def test_naming_the_encoding_leaves_no_mark_in_the_first_name():
+    assert_clean(read(CLEAN.encode("utf-8-sig"), encoding="utf-8"))
 
 
 @pytest.mark.parametrize(
@@ -249,6 +274,24 @@ def test_a_quoted_line_break_between_tabs_is_one_cell():
 def test_single_quotes_may_hold_the_separator():
     X, _ = read("x,note,y\n1,'a, b',u\n2,'it''s',v\n")
     assert X["note"].tolist() == ["a, b", "it's"]
+
+
+def test_an_apostrophe_inside_single_quotes_is_named():
+    content = "'shop','y'\n'Miller''s','a'\n'Corner','b'\n'Baker's Row','a'\n"
+    with pytest.raises(ValueError, match="line 4 .*apostrophe inside them twice"):
+        read(content)
+    X, _ = read(content.replace("Baker's", "Baker''s"), header=True)
+    assert X["shop"].tolist() == ["Miller's", "Corner", "Baker's Row"]
+
+
+def test_a_position_counts_every_column_of_the_file():
+    content = "1.5,,7,0,1\n2.5,,8,1,1\n3.5,,7,0,0\n4.5,,9,1,0\n"
+    X, y = read(content, target=3)
+    assert y.tolist() == [0, 1, 0, 1] and y.name == "column 4"
+    assert list(X) == ["column 1", "column 3", "column 5"]
+    with pytest.raises(ValueError, match="'column 2' is empty"):
+        read(content, target=1)
+    assert_clean(read(TABLE.to_csv(), target=4))
 
 
 def test_semicolons_inside_cells_are_not_the_separator():

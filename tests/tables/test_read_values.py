@@ -17,6 +17,10 @@ from samples import BODY, CLEAN, assert_clean, feature, read
         (["1\u00a0234,5", "12 000"], [1234.5, 12000]),
         (["1'234.5", "+.5", "5.", "1e3"], [1234.5, 0.5, 5, 1000]),
         (["$1,200.50", "-$3"], [1200.5, -3]),
+        (["Rs 482", "Rs. 1,200.50"], [482, 1200.5]),
+        (["USD 47", "USD -3.5"], [47, -3.5]),
+        (["12,5 kr", "3 kr"], [12.5, 3]),
+        (["₹482", "-₹7"], [482, -7]),
         (["12,5 %", "3 %"], [12.5, 3]),
         (["１２", "3"], [12, 3]),
         (["1", "na", "NULL", ".", "#N/A", "nan"], [1, None, None, None, None, None]),
@@ -44,6 +48,46 @@ def test_two_readings_need_the_decimal_mark(cells, separator, as_point, as_comma
 def test_another_column_can_settle_the_decimal_mark():
     assert read("x;h;y\n1.250;1,5;a\n900;2;b")[0]["x"].tolist() == [1250, 900]
     assert read("x;h;y\n1.250;1.5;a\n900;2;b")[0]["x"].tolist() == [1.25, 900]
+
+
+@pytest.mark.parametrize(
+    ("content", "values"),
+    [
+        ('x,h,y\n"45,000",1.5,a\n"7,250",2,b', [45000, 7250]),
+        ("x\th\ty\n45,000\t1.72\ta\n7,250\t2\tb", [45000, 7250]),
+        ("x;h;y\n12.500 €;1,5;a\n7.250 €;2;b", [12500, 7250]),
+        ("x,h,y\n$3.499,1.5,a\n$3.250,2,b", [3.499, 3.25]),
+    ],
+)
+def test_ordinary_thousands_and_prices_need_no_option(content, values):
+    assert read(content)[0]["x"].tolist() == values
+
+
+@pytest.mark.parametrize(
+    ("content", "mark", "values"),
+    [
+        ("x,y\n12.500 €,a\n7.250 €,b", ",", [12500, 7250]),
+        ("x;h;y\n1,234;2.75;a\n1,187;3.5;b", ",", [1.234, 1.187]),
+        ('x,h,y\n1.234,"1,2",a\n1.187,"3,4",b', ".", [1.234, 1.187]),
+        ("x\th\ty\n1,234\t03.11\ta\n1,187\t14.11\tb", ",", [1.234, 1.187]),
+    ],
+)
+def test_weak_evidence_does_not_settle_the_decimal_mark(content, mark, values):
+    with pytest.raises(ValueError, match="line 2, column 'x'.*decimal="):
+        read(content)
+    X, _ = read(content, decimal=mark, drop=["h"] if "h" in content else [])
+    assert X["x"].tolist() == values
+
+
+def test_two_currencies_are_refused():
+    with pytest.raises(ValueError, match="'USD 4' and 'EUR 5' may differ in unit"):
+        feature(["USD 4", "EUR 5"])
+
+
+def test_a_few_counts_with_an_open_end_are_categories():
+    cells = ["4+", "2", "4+", "3", "1", "2"]
+    with pytest.warns(UserWarning, match=r"'x' mixes numbers with codes such as '4\+'"):
+        assert feature(cells) == cells
 
 
 @pytest.mark.parametrize(
@@ -121,6 +165,7 @@ def test_numbers_in_disguise_are_not_categories(cells):
         ["1st", "2nd", "3rd"],
         ["10-19", "20-29"],
         ["A11", "A12"],
+        ["Rs482", "Rs97"],
         ["TRUE", "FALSE"],
         ["+", "-"],
     ],
@@ -161,8 +206,31 @@ def labels(cells, **options):
 
 
 def test_labels_take_their_commonest_spelling():
-    cells = ["Not Spam", "not spam", "not  spam", "not spam", "Spam", "spam"]
+    cells = ["Not Spam", "not spam", "NOT SPAM", "not spam", "Spam", "spam"]
     assert labels(cells) == ["not spam"] * 4 + ["Spam"] * 2
+    cells = ["Yes", "yes", "YES", "Yes", "NO", "no", "No", "no"]
+    assert labels(cells) == ["Yes"] * 4 + ["no"] * 4
+
+
+@pytest.mark.parametrize(
+    "cells",
+    ["A a B b", "Cm7 CM7 G D", "010 10 20 30", "1.1 1.10 2.1 2.2", "Co CO N O"]
+    + ["aabb AaBb c d", "good good. bad ugly"],
+)
+def test_other_near_matches_are_refused_until_text_keeps_them_apart(cells):
+    first, second, *_ = cells = cells.split() * 2
+    with pytest.raises(ValueError, match=f"'{second}' and '{first}' may be one.*text="):
+        labels(cells)
+    assert labels(cells, text=["y"]) == cells
+
+
+def test_null_among_labels_may_be_a_class():
+    cells = ["run", "null", "walk", "run"]
+    with pytest.raises(ValueError, match=r"line 3.*missing=\['null'\].*text=\['y'\]"):
+        labels(cells)
+    assert labels(cells, text=["y"]) == cells
+    with pytest.warns(UserWarning, match="1 of 4 rows were left out"):
+        assert labels(cells, missing=["null"]) == ["run", "walk", "run"]
 
 
 def test_whole_number_labels_are_integers():
@@ -172,8 +240,8 @@ def test_whole_number_labels_are_integers():
 
 def test_case_may_be_the_only_difference_between_classes():
     with pytest.raises(ValueError, match=r"single class. Pass text=\['y'\]"):
-        labels(["a", "A", "a"])
-    assert labels(["a", "A", "a"], text=["y"]) == ["a", "A", "a"]
+        labels(["aaa", "AAA", "aaa"])
+    assert labels(["aaa", "AAA", "aaa"], text=["y"]) == ["aaa", "AAA", "aaa"]
 
 
 def test_a_mistyped_numerical_label_is_named():
@@ -238,6 +306,12 @@ def test_repeated_names():
     assert X.to_dict("list") == {"x": [1, 4], "x (3)": [2, 5], "x (2)": [3, 6]}
     with pytest.raises(ValueError, match=r"several columns.*\[0, 1\]"):
         read(content, target="x")
+
+
+def test_many_repeats_of_a_name_are_numbered_in_turn():
+    with pytest.warns(UserWarning):
+        X, _ = read("x," * 300 + "y\n" + "1," * 300 + "a\n" + "3," * 300 + "b\n")
+    assert list(X) == ["x", *(f"x ({k})" for k in range(2, 301))]
 
 
 def test_a_blank_name_and_an_empty_column():

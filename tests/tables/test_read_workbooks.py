@@ -24,7 +24,7 @@ def saved(book):
     return file.getvalue()
 
 
-def edited(content, old, new):
+def edited(content, old, new, member="sheet1.xml"):
     """Change the sheet's XML, to store what only a spreadsheet would."""
     file = io.BytesIO()
     with (
@@ -33,7 +33,7 @@ def edited(content, old, new):
     ):
         for name in source.namelist():
             part = source.read(name)
-            if name.endswith("sheet1.xml"):
+            if name.endswith(member):
                 part = part.replace(b"<v />", b"<v/>").replace(b"<v></v>", b"<v/>")
                 assert old in part
                 part = part.replace(old, new)
@@ -69,6 +69,33 @@ def test_a_slip_is_named_by_its_row(slip):
         read(content)
 
 
+def test_percentages_and_padded_codes_are_read_as_they_are_shown():
+    book = workbook(
+        ["code", "cut", "rate", "y"], [7, 0.07, 7, "a"], [12, 0.125, 2, "b"]
+    )
+    for column, style in zip("ABC", ["0000", "0%", '0"%"'], strict=True):
+        for cell in book.active[column]:
+            cell.number_format = style
+    X, _ = read(saved(book), text=["code"])
+    shown, _ = read("code,cut,rate,y\n0007,7%,7%,a\n0012,12.5%,2%,b\n", text=["code"])
+    assert X.equals(shown) and X["cut"].tolist() == [7, 12.5]
+    book.active["B3"].number_format = "General"
+    with pytest.raises(ValueError, match="'7%' and '0.125' may differ in unit"):
+        read(saved(book))
+
+
+def test_a_strict_open_xml_workbook_is_refused_with_the_cure():
+    content = saved(workbook(["x", "y"], [1, "a"]))
+    for old, new in [
+        (b"spreadsheetml/2006/main", b"spreadsheetml/main"),
+        (b"officeDocument/2006/relationships", b"officeDocument/relationships"),
+    ]:
+        old, new = b"schemas.openxmlformats.org/" + old, b"purl.oclc.org/ooxml/" + new
+        content = edited(content, old, new, "workbook.xml")
+    with pytest.raises(ValueError, match="Strict Open XML.*'Excel Workbook"):
+        read(content)
+
+
 def test_several_sheets_need_a_choice():
     book = workbook(["x", "y"], [1, "a"], [2, "b"])
     other = book.create_sheet("Other")
@@ -100,6 +127,15 @@ def test_cells_merged_down_a_column_cover_their_rows():
     book.active.merge_cells("B2:B3")
     book.active.merge_cells("B4:B5")
     assert read(saved(book))[1].tolist() == ["a", "a", "b", "b"]
+
+
+def test_a_vast_merged_block_is_not_expanded():
+    book = workbook(["x", "y"], [5, "a"], [2, "b"])
+    book.active.merge_cells("C1:D2")
+    assert read(edited(saved(book), b"C1:D2", b"C1:XFD1048576"))[1].tolist() == [
+        "a",
+        "b",
+    ]
 
 
 def test_a_wrong_recorded_size_loses_no_rows():

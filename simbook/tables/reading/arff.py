@@ -16,6 +16,8 @@ _QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
 _BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|[^%])*")
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)", re.I)
 _CELL = re.compile(rf"\s*((?:\d+\s+)?(?:{_QUOTED})\s*|[^,]*),")
+# Weka takes spaces and tabs between values, as well as commas.
+_WORD = re.compile(rf"{_QUOTED}|[^\s,]+")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 
 
@@ -61,8 +63,10 @@ def _attribute(number: int, line: str) -> Attribute:
     if match := _ATTRIBUTE.fullmatch(line):
         name, kind = _unquote(match[1]), match[2].lower()
         if kind.startswith("{") and kind.endswith("}"):
-            categories = tuple(map(_unquote, _split(match[2][1:-1])))
-            return Attribute(name, [], [], True, categories)
+            listed = _split(match[2][1:-1], at_least=2)
+            return Attribute(
+                name, [], [], True, categories=tuple(map(_unquote, listed))
+            )
         if kind.startswith(("numeric", "real", "integer", "string", "date")):
             return Attribute(name, [], [], kind.startswith(("string", "date")))
     raise ValueError(
@@ -76,7 +80,7 @@ def _row(number: int, line: str, attributes: list[Attribute]) -> list[str]:
         raise ValueError(f"line {number} ends with a weight. Remove the weights.")
     if line.startswith("{") and line.endswith("}"):
         return _sparse(number, line[1:-1], attributes)
-    cells = _split(line)
+    cells = _split(line, at_least=len(attributes))
     if not 0 < len(attributes) <= len(cells) or any(cells[len(attributes) :]):
         raise ValueError(
             f"line {number} has {len(cells)} values for {len(attributes)} attributes. "
@@ -88,7 +92,9 @@ def _row(number: int, line: str, attributes: list[Attribute]) -> list[str]:
 def _sparse(number: int, line: str, attributes: list[Attribute]) -> list[str]:
     """Expand 'index value' pairs. What is left out is 0, or the first category."""
     given: dict[int, str] = {}
-    for pair in filter(None, _split(line)):
+    if len(pairs := _split(line)) == 1:
+        pairs = re.findall(rf"\d+\s+(?:{_QUOTED}|\S+)|\S+", line)
+    for pair in filter(None, pairs):
         match = re.fullmatch(r"(\d+)\s+(.+)", pair)
         if not match or int(match[1]) in given or int(match[1]) >= len(attributes):
             raise ValueError(
@@ -117,8 +123,10 @@ def _value(number: int, cell: str, attribute: Attribute) -> str:
     )
 
 
-def _split(line: str) -> list[str]:
-    return [cell.strip() for cell in _CELL.findall(f"{line},")]
+def _split(line: str, at_least: int = 1) -> list[str]:
+    """Split at commas or, if that gives too few values, at white space too."""
+    cells = [cell.strip() for cell in _CELL.findall(f"{line},")]
+    return cells if len(cells) >= at_least else _WORD.findall(line)
 
 
 def _unquote(cell: str) -> str:

@@ -75,6 +75,8 @@ def _quote(lines: list[str], separator: str) -> str | None:
         cell = f"{edge} *{mark}(?:[^{mark}\n]|{mark * 2})*{mark}(?= *{edge})"
         if (closed := len(re.findall(cell, text))) == opened > 0:
             return mark
+        if mark == "'" and 2 * closed > max(opened, len(lines)):
+            return mark  # _split will name the line that is at fault
         if opened:
             # Many programs write tabs and never quote. Then each line is a full row.
             usual = mode(line.count("\t") for line in lines if line)
@@ -84,15 +86,16 @@ def _quote(lines: list[str], separator: str) -> str | None:
     return '"'
 
 
-def _reader(lines: list[str], separator: str, strict: bool = False) -> Any:
+def _reader(lines: list[str], separator: str, quote: str | None = None) -> Any:
+    """Split with the ``quote`` given, strictly, or leniently with the likely one."""
     if separator == " ":
         lines = [line.replace("\t", " ").strip() for line in lines]
     return csv.reader(
         (f"{line}\n" for line in lines),
         delimiter=separator,
-        quotechar='"' if strict else _quote(lines, separator),
+        quotechar=quote or _quote(lines, separator),
         skipinitialspace=True,
-        strict=strict,
+        strict=bool(quote),
     )
 
 
@@ -100,8 +103,9 @@ def _split(lines: list[str], separator: str) -> Iterator[Row]:
     reader, start, count = _reader(lines, separator), 0, 0
     try:
         for cells in reader:
-            if reader.line_num > start + 1:
-                _check_quotes(lines[start : reader.line_num], separator)
+            source, quote = lines[start : reader.line_num], reader.dialect.quotechar
+            if len(source) > 1 or (quote == "'" and any("'" in c for c in cells)):
+                _check_quotes(source, separator, quote)
             cells = [tidy(cell) for cell in cells]
             if separator == " " and cells[:1] == ["#"]:
                 cells[:2] = [" ".join(cells[:2])]  # the sign of a comment is no cell
@@ -112,12 +116,13 @@ def _split(lines: list[str], separator: str) -> Iterator[Row]:
     except csv.Error:
         raise ValueError(
             f"line {start + 1} has a quotation mark that is not closed, or a cell of "
-            "enormous length. Correct the line, or pass the right separator=."
+            "enormous length. Close the quotes, write any quotation mark or apostrophe "
+            "inside them twice, or pass the right separator=."
         ) from None
 
 
-def _check_quotes(lines: list[str], separator: str) -> None:
-    """Check that a row of several lines is not several rows and a stray quote."""
-    cells = next(_reader(lines, separator, strict=True))
-    if all(line.count(separator) == len(cells) - 1 for line in lines if line):
+def _check_quotes(lines: list[str], separator: str, quote: str) -> None:
+    """Check that no stray quote has ended a cell, or made one row out of several."""
+    cells = next(_reader(lines, separator, quote))
+    if lines[1:] and all(n.count(separator) == len(cells) - 1 for n in lines if n):
         raise csv.Error

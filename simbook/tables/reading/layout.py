@@ -1,22 +1,25 @@
-"""Find the table among the rows of a file: below any title, above any footer."""
+"""Find the table among the rows of a file: its header, below any title, and its end."""
 
 import re
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from itertools import filterfalse
+from itertools import filterfalse, pairwise
 from statistics import median_low
+from typing import Literal
 
-from simbook.tables.cells import is_number
-from simbook.tables.reading.header import Verdict, judge
+from simbook.support.labels import fold
+from simbook.tables.cells import PLACEHOLDERS, is_missing_number, is_number, value
 from simbook.tables.reading.table import (
     NO_ROWS,
     TWO_COLUMNS,
+    Column,
     Request,
     Row,
     Table,
-    to_columns,
 )
+
+Verdict = Literal["names", "data", "unclear"]
 
 _SUMMARY = re.compile(r"((grand |sub)?totals?|sum|mean|average|median):?", re.I)
 
@@ -68,7 +71,7 @@ class Grid:
         sample = self.rows[index + 1 : index + 21 + 20_000 // self.width]
         below = [row.cells[: self.width] for row in sample if self.fits(row)]
         cells = [""] * missing_first + self.rows[index].cells
-        return judge(cells[: self.width], below, self.request.missing)
+        return _judge(cells[: self.width], below, self.request.missing)
 
 
 def find_table(rows: list[Row], request: Request) -> Table:
@@ -89,12 +92,23 @@ def find_table(rows: list[Row], request: Request) -> Table:
     for row in body:
         if not grid.fits(row):
             raise _ragged(row, grid)
+    names = [f"column {k + 1}" for k in range(grid.width)]
     if has_names:
         names = _names(grid, grid.rows[start], body)
-        columns = to_columns(names, _without_repeats(grid.rows[start], body, notes))
-        return Table([column for column in columns if column.name or any(column.cells)])
-    columns = [c for c in to_columns([""] * grid.width, body) if any(c.cells)]
-    return Table([replace(c, name=f"column {k}") for k, c in enumerate(columns, 1)])
+        body = _without_repeats(grid.rows[start], body, notes)
+    if not body:
+        raise ValueError(NO_ROWS)
+    lines = [row.line for row in body]
+    columns = [
+        Column(n, [r.cells[k] for r in body], lines) for k, n in enumerate(names)
+    ]
+    for column in columns:
+        column.is_padding = not (any(column.cells) or (has_names and column.name))
+    # pandas and R write an unnamed 0, 1, 2 or 1, 2, 3 first.
+    first = next(column for column in columns if not column.is_padding)
+    count = [str(k) for k in range(len(body) + 1)]
+    first.is_padding = not first.name and first.cells in (count[:-1], count[1:])
+    return Table(columns)
 
 
 def _find_start(grid: Grid, header: bool | None, notes: list[str]) -> tuple[int, bool]:
@@ -225,3 +239,53 @@ def _unclear(row: Row) -> ValueError:
         f"{row} could be column names or data. Pass header={row.line} if it holds "
         "the names, or header=False if the file has none."
     )
+
+
+def _judge(row: list[str], below: list[list[str]], missing: frozenset[str]) -> Verdict:
+    """Say what ``row`` holds. Nothing is called names or data without evidence."""
+    # A copy of the row is no evidence: joined files repeat their header.
+    below = [other for other in below if other != row]
+    numbers: list[str] = []  # the cells that stand over columns of numbers
+    words: list[str] = []
+    familiar = novel = 0  # the cells over text that do, and oddly do not, recur
+    for k, cell in enumerate(row):
+        column = [other[k] for other in below]
+        column = [entry for entry in column if not is_missing_number(entry, missing)]
+        if not column or is_missing_number(cell, missing):
+            continue
+        if 2 * sum(map(is_number, column)) >= len(column):
+            (numbers if is_number(cell) else words).append(cell)
+        else:
+            counts = Counter(map(fold, column))
+            familiar += fold(cell) in counts
+            novel += fold(cell) not in counts and 2 * len(counts) <= len(column)
+
+    if words:
+        return _judge_words(words, len(numbers), familiar, novel)
+    if numbers:
+        in_doubt = not familiar and (novel or _looks_numbered(row, below))
+        return "unclear" if in_doubt else "data"
+    has_gaps = any(is_missing_number(cell, missing) for cell in row[1:])
+    if novel and not familiar and not has_gaps and len(set(row)) == len(row):
+        return "names"
+    return "data" if familiar >= max(2, 3 * novel) else "unclear"
+
+
+def _judge_words(words: list[str], numbers: int, familiar: int, novel: int) -> Verdict:
+    """Words over numbers are names, unless they may be mistyped numbers."""
+    words = [word for word in words if fold(word) not in PLACEHOLDERS]
+    plainly_words = {word for word in words if word.lstrip("#_ ")[:1].isalpha()}
+    if len(plainly_words) >= max(2, 2 * numbers + 1) and not (numbers and familiar):
+        return "names"
+    if not numbers and not familiar and (plainly_words or (words and novel)):
+        return "names"
+    return "unclear"
+
+
+def _looks_numbered(row: list[str], below: list[list[str]]) -> bool:
+    """Say whether the row could be names such as 0, 1, 2 or 2019, 2020, 2021."""
+    numbers = [n for cell in row if (n := value(cell, ".")) is not None]
+    if len(numbers) < 3 or any(a >= b for a, b in pairwise(numbers)):
+        return False
+    unseen = row[-1] not in {other[-1] for other in below}
+    return unseen or numbers == list(range(len(numbers)))

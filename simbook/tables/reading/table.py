@@ -51,11 +51,7 @@ class Column:
     cells: list[str]
     lines: list[int]
     declared: bool = False
-
-    def numbers_the_rows(self) -> bool:
-        """Recognise the unnamed 0, 1, 2 or 1, 2, 3 that pandas and R write first."""
-        count = [str(k) for k in range(len(self.cells) + 1)]
-        return not self.name and self.cells in (count[:-1], count[1:])
+    is_padding: bool = False  # it has a place in the file, but holds no data
 
     def error(self, cell: str, problem: str) -> ValueError:
         """Return an error that opens with the place where ``cell`` first occurs."""
@@ -70,16 +66,6 @@ class Table:
     columns: list[Column]
     label: Column | None = None
     attrs: dict[str, Any] = field(default_factory=dict)
-
-
-def to_columns(names: list[str], rows: list[Row]) -> list[Column]:
-    if not rows:
-        raise ValueError(NO_ROWS)
-    lines = [row.line for row in rows]
-    return [
-        Column(name, [row.cells[k] for row in rows], lines)
-        for k, name in enumerate(names)
-    ]
 
 
 def find(columns: Sequence[Column], key: Any, argument: str) -> Column:

@@ -8,21 +8,22 @@ import io
 import re
 import warnings
 import zlib
+from collections.abc import Iterator
 from datetime import datetime
+from decimal import Decimal
 from typing import Any
 from zipfile import BadZipFile, ZipFile
 
 from openpyxl import load_workbook
-from openpyxl.worksheet.cell_range import CellRange
+from openpyxl.utils import get_column_letter
+from openpyxl.worksheet._reader import WorkSheetParser
 
 from simbook.support.labels import fold
 from simbook.tables.cells import Stored, tidy
 from simbook.tables.reading.table import MAX_CELLS, Row, check_bytes, check_shape
 
-_FORMULA = re.compile(rb"<(\w+:)?f[ >/]")
-_MERGED = re.compile(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 # XML parsers report damage as a SyntaxError, and openpyxl as a TypeError.
-_DAMAGE = (BadZipFile, zlib.error, EOFError, KeyError, OSError, SyntaxError, TypeError)
+_DAMAGE = BadZipFile, zlib.error, EOFError, LookupError, OSError, SyntaxError, TypeError
 
 #: The text at each (row, column) that has some, row by row.
 Texts = dict[tuple[int, int], str]
@@ -35,9 +36,7 @@ def rows(content: bytes, sheet: str | None, notes: list[str]) -> list[Row]:
         with warnings.catch_warnings(action="ignore"):
             texts = _read(io.BytesIO(content), sheet, notes)
     except _DAMAGE:
-        raise ValueError(
-            "the workbook is damaged. Open it and save it again."
-        ) from None
+        raise ValueError("the workbook is damaged. Save it again as xlsx.") from None
     lines = sorted({line for (line, _), text in texts.items() if text})
     width = max((column for (_, column), text in texts.items() if text), default=0)
     check_shape(len(lines), width)
@@ -46,24 +45,31 @@ def rows(content: bytes, sheet: str | None, notes: list[str]) -> list[Row]:
 
 def _read(file: io.BytesIO, wanted: str | None, notes: list[str]) -> Texts:
     with ZipFile(file) as archive:
-        if "xl/workbook.xml" not in (names := archive.namelist()):
+        if "xl/workbook.xml" not in archive.namelist():
             raise ValueError("this is a zip archive, not xlsx. Save the table as CSV.")
         size = sum(member.file_size for member in archive.infolist())
-        check_bytes(size, "once unzipped, the workbook")
-        xml = b"".join(archive.read(name) for name in names if "/worksheets/" in name)
+    check_bytes(size, "once unzipped, the workbook")
     sheet = _choose_sheet(load_workbook(file, read_only=True, data_only=True), wanted)
-    texts = {(cell.row, cell.column): _text(cell.value) for cell in _cells(sheet)}
-    if _FORMULA.search(xml):
-        _check_formulas(load_workbook(file, read_only=True)[sheet.title], texts, notes)
-    merged = [CellRange(block.decode()).size for block in _MERGED.findall(xml)]
-    if any(block["rows"] > 1 for block in merged):
-        if sum(block["rows"] * block["columns"] for block in merged) > MAX_CELLS // 10:
-            raise ValueError("too many cells are merged. Unmerge them and save again.")
-        _fill_merged(load_workbook(file)[sheet.title], texts)
+    texts = {(cell.row, cell.column): _text(cell) for cell in _cells(sheet)}
+    # A sheet that is read row by row shows neither formulas nor merged cells, and one
+    # that is loaded whole has no limit on its memory. Their common parser has both.
+    with sheet._get_source() as source:
+        parser = WorkSheetParser(source, sheet._shared_strings)
+        formulas = [
+            c for _, row in parser.parse() for c in row if c["data_type"] == "f"
+        ]
+    _check_formulas(formulas, texts, notes)
+    if parser.merged_cells:
+        _fill_merged(parser.merged_cells.mergeCell, texts)
     return texts
 
 
 def _choose_sheet(book: Any, wanted: str | None) -> Any:
+    if not book.worksheets:
+        raise ValueError(
+            "no sheet can be read, as happens in a Strict Open XML file. In Save As, "
+            "choose the type 'Excel Workbook (.xlsx)', or CSV."
+        )
     if wanted is None:
         visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
         found = [s for s in visible if any(c.value is not None for c in _cells(s))]
@@ -77,7 +83,7 @@ def _choose_sheet(book: Any, wanted: str | None) -> Any:
     return (found or book.worksheets)[0]
 
 
-def _cells(sheet: Any) -> Any:
+def _cells(sheet: Any) -> Iterator[Any]:
     """Yield the cells that hold a value, if only the "" of a formula."""
     sheet.reset_dimensions()  # some programs record a wrong size
     seen = 0
@@ -92,30 +98,36 @@ def _cells(sheet: Any) -> Any:
         )
 
 
-def _text(value: object) -> str:
-    if isinstance(value, bool):
+def _text(cell: Any) -> str:
+    """Write a cell as a CSV file would have it, but with all of its digits."""
+    if isinstance(value := cell.value, bool):
         return str(value).upper()
-    if isinstance(value, int | float):
-        return Stored.of(value)
     if isinstance(value, datetime):
         return str(value).removesuffix(" 00:00:00")
-    return tidy(str(value)) if value is not None else ""
+    if not isinstance(value, int | float):
+        return tidy(str(value)) if value is not None else ""
+    style = re.sub(r'".*?"|[\\_].', "", cell.number_format)  # these are only shown
+    if "%" in style:  # 12% is stored as 0.12
+        return Stored(Stored.of(float(100 * Decimal(repr(value)))) + "%")
+    return Stored(Stored.of(value).zfill(len(style) if set(style) == {"0"} else 0))
 
 
-def _check_formulas(sheet: Any, texts: Texts, notes: list[str]) -> None:
+def _check_formulas(formulas: list[Any], texts: Texts, notes: list[str]) -> None:
     """Catch formulas that a program wrote and no spreadsheet has yet computed."""
     cure = "Open the workbook in a spreadsheet, recalculate it and save it again."
-    formulas = (cell for cell in _cells(sheet) if cell.data_type == "f")
-    results = {texts.get((c.row, c.column)): c.coordinate for c in formulas}
-    if None in results:
-        raise ValueError(f"the formula in {results[None]} has no stored result. {cure}")
-    if set(results) - {""} == {"0"}:
+    results = {texts.get((cell["row"], cell["column"])): cell for cell in formulas}
+    if cell := results.get(None):
+        place = f"{get_column_letter(cell['column'])}{cell['row']}"
+        raise ValueError(f"the formula in {place} has no stored result. {cure}")
+    if results.keys() - {""} in ({"0"}, {"0%"}):
         notes.append(f"every formula gives 0, as if it was never computed. {cure}")
 
 
-def _fill_merged(sheet: Any, texts: Texts) -> None:
+def _fill_merged(blocks: list[Any], texts: Texts) -> None:
     """Give the value of cells merged down a column to every row that they span."""
+    if sum(block.size["rows"] for block in blocks) > MAX_CELLS:
+        raise ValueError("too many cells are merged. Unmerge them and save again.")
     in_use = {line for (line, _), text in texts.items() if text}
-    for block in sheet.merged_cells.ranges:
+    for block in blocks:
         for line in in_use.intersection(range(block.min_row, block.max_row + 1)):
             texts[line, block.min_col] = texts.get((block.min_row, block.min_col), "")
