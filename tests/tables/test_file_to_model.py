@@ -59,6 +59,13 @@ def test_an_untidy_file_goes_straight_into_certify():
     assert error < 0.1 and error <= report.bound
 
 
+def test_one_set_of_options_serves_both_files():
+    options = {"drop": ["closed"], "text": ["zone", "y"], "missing": [-9]}
+    X, _ = read("zone,x,closed,y\n011,-9,1,a\n120,4,0,b\n", **options)
+    new, _ = read("zone,x\n011,-9\n120,4\n", target=False, **options)
+    assert new.equals(X) and new["zone"].tolist() == ["011", "120"]
+
+
 def test_an_id_is_no_danger_in_a_file_with_no_labels():
     text = "id,size,kind\n" + "".join(
         f"{i},{i % 3}.5,{'ab'[i % 2]}\n" for i in range(20)

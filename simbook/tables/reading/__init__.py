@@ -50,7 +50,8 @@ def read(
         The column of labels: its name, or its position in the file, counting from 0.
         Empty columns and row numbers count too. By default it is the last column.
         Without a header, the names are ``"column 1"`` and so on. Pass False for a file
-        with no labels.
+        with no labels; ``drop`` and ``text`` may then name columns that it lacks, so
+        that the options of the labelled file serve for it too.
     drop : list of str or int, optional
         Names or positions of columns to leave out, such as a row id.
     text : list of str or int, optional

@@ -39,7 +39,7 @@ _UNICODE += [f"utf-{bits}{end}" for bits in (16, 32) for end in ("", "-le", "-be
 _CODE_PAGES = ["cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1256"]
 _CODE_PAGES += ["gb18030", "big5hkscs", "cp932", "cp949"]
 #: With only a sign or a few Western words to go by, chardet is less sure than this.
-_REAL_EVIDENCE = 0.025
+_REAL_EVIDENCE = 0.02
 _CURE = (
     "Save the file as UTF-8, or name its encoding: for example encoding='cp1252' "
     "(Western), 'cp1250' (Central European), 'cp1251' (Cyrillic), 'gbk' or 'utf-16-le'."

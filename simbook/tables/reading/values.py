@@ -10,7 +10,7 @@ from itertools import compress, count
 
 import pandas as pd
 
-from simbook.support.labels import spelling_key
+from simbook.support.labels import fold, spelling_key
 from simbook.tables.cells import (
     MISSING,
     OTHER_MARK,
@@ -43,6 +43,12 @@ def convert(
     unnamed = {column for column in table.columns if not column.name}
     for place, column in enumerate(table.columns, start=1):
         column.name = column.name or f"column {place}"
+    if request.target is False:  # new rows may lack columns that the options name
+        names = {fold(column.name) for column in table.columns}
+        drop, text = (
+            [key for key in keys if not isinstance(key, str) or fold(key) in names]
+            for keys in (drop, text)
+        )
     dropped = {find(table.columns, key, "drop") for key in drop}
     as_text = {find(table.columns, key, "text") for key in text}
     kept = [c for c in table.columns if not (c in dropped or c.is_padding)]
