@@ -58,7 +58,7 @@ def from_weights(
     coef, X, y = checked(coef, X, y)
     delta, support = checks.delta(delta), np.flatnonzero(coef)
     if len(support) == 0:  # every score is 0
-        return Certificate("counting", 1.0, 1.0, len(y), delta, {}, constant_error(y))
+        return Certificate("counting", 1.0, 1.0, len(y), delta, {"features": 0})
 
     w, used = coef[support], X[:, support]
     naming = formulas.support_cost(len(coef), len(support))

@@ -89,7 +89,7 @@ def similarity_path(
            [ True,  True]])
     """
     rows, y = checks.sample_or_sparse(X, y)
-    norm = get_norm(norm, X.shape[1])
+    norm = get_norm(norm, rows.shape[1])
     margin, tol = checks.positive(margin, "margin"), checks.positive(tol, "tol")
     check_solver(solver)
     mu = nonzero_signed_mean(rows, y)

@@ -97,7 +97,7 @@ def learn_similarity(
     (array([[0.25]]), 0.25)
     """
     rows, y = checks.sample_or_sparse(X, y)
-    norm = get_norm(norm, X.shape[1])
+    norm = get_norm(norm, rows.shape[1])
     lam, margin = checks.positive(lam, "lam"), checks.positive(margin, "margin")
     tol = checks.positive(tol, "tol")
     check_solver(solver)

@@ -98,7 +98,7 @@ def two_stages(
     (array([[0.25]]), array([0.5]))
     """
     mu = rounded_signed_mean(X, y) if mu is None else mu
-    norm = get_norm(norm, X.shape[1])
+    norm = get_norm(norm, len(mu))
     first = solve_stage_one(X, y, mu, norm, lam, margin, "auto", tol)
     return Stages(first, _solve_stage_two(X, y, mu, first.A, margin, "auto", tol))
 
