@@ -155,7 +155,7 @@ def passages(html: str) -> list[Passage]:
 
 def terms_by_place(site: Path) -> dict[str, list[str]]:
     """Each term's spellings, under the first link in its row of the index of terms."""
-    found = defaultdict(list)
+    found: dict[str, list[str]] = defaultdict(list)
     html = (site / f"{TERMS}.html").read_text(encoding="utf-8")
     for row in BeautifulSoup(html, "html.parser").select("article tbody tr"):
         term, others, places = row.select("td")
