@@ -98,6 +98,7 @@ def test_a_strict_open_xml_workbook_is_refused_with_the_cure():
 
 def test_several_sheets_need_a_choice():
     book = workbook(["x", "y"], [1, "a"], [2, "b"])
+    book.create_sheet("Read me", 0).append(["Collected in May"])
     other = book.create_sheet("Other")
     assert read(saved(book))[0]["x"].tolist() == [1, 2]
     for row in (["x", "y"], [7, "a"], [9, "b"]):

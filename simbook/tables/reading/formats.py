@@ -116,7 +116,8 @@ def _decode(content: bytes, encoding: str | None, notes: list[str]) -> str:
     if control := re.search(r"[\x00-\x08]", text):
         line = text.count("\n", 0, control.start()) + 1
         raise ValueError(
-            f"line {line} has a control character, {control[0]!r}. {_CURE}"
+            f"line {line} has a control character, {control[0]!r}. Delete it if it is "
+            f"a stray one. {_CURE}"
         )
     if not encoding and used == "cp1252" and not text.isascii():
         shown = next(line for line in text.split("\n") if not line.isascii())[:80]

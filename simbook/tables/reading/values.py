@@ -3,10 +3,10 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress, count
+from typing import Any
 
 import pandas as pd
 
@@ -60,8 +60,9 @@ def convert(
 
     converter, y = Converter(kept, as_text, request), None
     if label and request.target is not False:
-        _drop_unlabelled(label, converter)
-        y = pd.Series(_labels(label, converter), name=label.name)
+        values = converter.convert(label, labels=True)
+        values = _drop_unlabelled(label, values, converter)
+        y = pd.Series(_labels(label, values, converter), name=label.name)
     X = pd.DataFrame({c.name: converter.convert(c) for c in features})
     for column, (name, cells) in zip(features, X.items(), strict=True):
         if problem := doubt(column.name, cells, column in unnamed, y is not None):
@@ -106,10 +107,10 @@ class Converter:
     as_text: set[Column]
     request: Request
 
-    def convert(self, column: Column) -> list[Cell]:
+    def convert(self, column: Column, labels: bool = False) -> list[Cell]:
         """Return floats or strings, with NaN for each missing value."""
         if not self.is_declared(column):
-            numbers, words = self.sort(column)
+            numbers, words = self._sort(column)
             if not words:
                 values = self._values(column, numbers)
                 return [values.get(cell, math.nan) for cell in column.cells]
@@ -120,13 +121,13 @@ class Converter:
                     f"the column {column.name!r} mixes numbers with codes such as "
                     f"{words[0]!r}, so it is text. Confirm with text=[{column.name!r}]."
                 )
-        blanks = self.blanks(column)
+        blanks = self._blanks(column, labels)
         return [math.nan if cell in blanks else str(cell) for cell in column.cells]
 
     def is_declared(self, column: Column) -> bool:
         return column.declared or column in self.as_text
 
-    def blanks(self, column: Column, labels: bool = False) -> frozenset[str]:
+    def _blanks(self, column: Column, labels: bool) -> frozenset[str]:
         """Return the marks for a missing value in a column of text."""
         given = self.request.missing
         if column.declared:
@@ -146,7 +147,7 @@ class Converter:
             )
         return given | MISSING
 
-    def sort(self, column: Column) -> tuple[list[str], list[str]]:
+    def _sort(self, column: Column) -> tuple[list[str], list[str]]:
         """Sort the distinct cells that are not missing into numbers and words."""
         numbers: list[str] = []
         words: list[str] = []
@@ -204,7 +205,7 @@ class Converter:
     @cached_property
     def _file_marks(self) -> set[str]:
         """The decimal marks of the file's columns. 03.11 may be a day, and has none."""
-        kinds = [self.sort(c) for c in self.columns if not self.is_declared(c)]
+        kinds = [self._sort(c) for c in self.columns if not self.is_declared(c)]
         return {
             mark
             for numbers, words in kinds
@@ -268,15 +269,9 @@ def _check_text(column: Column, numbers: list[str], words: list[str]) -> None:
         )
 
 
-def _drop_unlabelled(label: Column, converter: Converter) -> None:
+def _drop_unlabelled(label: Column, values: list[Cell], table: Converter) -> list[Cell]:
     """Remove the rows with no label from every column, and say which they were."""
-    request, (numbers, words) = converter.request, converter.sort(label)
-    if words or converter.is_declared(label):
-        present = set(label.cells) - converter.blanks(label, labels=True)
-    else:
-        codes = {value(mark, ".") for mark in request.missing} - {None}
-        present = {cell for cell in numbers if value(cell, ".") not in codes}
-    keep = [cell in present for cell in label.cells]
+    request, keep = table.request, [not pd.isna(x) for x in values]
     lost = [line for line, kept in zip(label.lines, keep, strict=True) if not kept]
     if not any(keep) or (len(lost) > sum(keep) and request.target is None):
         raise ValueError(
@@ -290,16 +285,16 @@ def _drop_unlabelled(label: Column, converter: Converter) -> None:
             f"column {label.name!r} (line {shown}). What is learnt from the rest "
             "speaks only for examples that get a label."
         )
-        for column in converter.columns:
+        for column in table.columns:
             column.cells = list(compress(column.cells, keep))
             column.lines = list(compress(column.lines, keep))
+    return list(compress(values, keep))
 
 
-def _labels(label: Column, converter: Converter) -> Sequence[object]:
+def _labels(label: Column, labels: list[Any], converter: Converter) -> list[Any]:
     """Return the labels: whole numbers where they all are, and otherwise text."""
-    labels: Sequence[object] = label.cells
     if not converter.is_declared(label):
-        labels = _merge_spellings(label, converter.convert(label))
+        labels = _merge_spellings(label, labels)
     elif label not in converter.as_text and all(map(_WHOLE.fullmatch, label.cells)):
         # An ARFF file's categories {0, 1} are read as a CSV file's 0 and 1 are.
         whole = [float(cell.replace(",", ".")) for cell in label.cells]
@@ -313,7 +308,7 @@ def _labels(label: Column, converter: Converter) -> Sequence[object]:
             f"the column {label.name!r} has {classes} values in {len(labels)} rows, "
             "too many for class labels. Name theirs with target=, or pass target=False."
         )
-    return [str(x) if isinstance(x, str) else x for x in labels]
+    return labels
 
 
 def _merge_spellings(label: Column, values: list[Cell]) -> list[Cell]:

@@ -11,6 +11,7 @@ import zlib
 from collections.abc import Iterator
 from datetime import datetime
 from decimal import Decimal
+from itertools import pairwise
 from typing import Any
 from zipfile import BadZipFile, ZipFile
 
@@ -73,6 +74,7 @@ def _choose_sheet(book: Any, wanted: str | None) -> Any:
     if wanted is None:
         visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
         found = [s for s in visible if any(c.value is not None for c in _cells(s))]
+        found = list(filter(_has_two_columns, found)) or found  # a "Read me" has one
     else:
         found = [sheet for sheet in book.worksheets if sheet.title == wanted]
         found = found or [s for s in book.worksheets if fold(s.title) == fold(wanted)]
@@ -81,6 +83,11 @@ def _choose_sheet(book: Any, wanted: str | None) -> Any:
     if len(titles := [sheet.title for sheet in found]) > 1:
         raise ValueError(f"the sheets {titles} are all in use. Choose one with sheet=.")
     return (found or book.worksheets)[0]
+
+
+def _has_two_columns(sheet: Any) -> bool:
+    columns = (cell.column for cell in _cells(sheet))
+    return any(a != b for a, b in pairwise(columns))
 
 
 def _cells(sheet: Any) -> Iterator[Any]:
