@@ -248,10 +248,8 @@ def margin_bound(
       confidence         0.012
       bound              0.163
     """
-    margins, gamma = (
-        checks.finite_array(margins, "margins"),
-        checks.positive(gamma, "gamma"),
-    )
+    margins = checks.finite_array(margins, "margins")
+    gamma = checks.positive(gamma, "gamma")
     if margins.ndim != 1 or margins.size == 0:
         raise ValueError(
             "margins must hold y * f(x) for each training row, as a vector; got shape "

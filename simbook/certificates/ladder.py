@@ -1,37 +1,22 @@
 """The rungs of Chapter 9: bounds for a linear classifier, one idea at a time."""
 
 import math
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from simbook import bounds
-from simbook.certificates.formulas import (
-    binomial_bound,
-    gaussian_divergence,
-    lattice_cost,
-    moment_constant,
-    occam_bound,
-    occam_cost,
-    pac_bayes_bound,
-    posterior_loss,
-    ramp_terms,
-    sharpened_bound,
-)
+from simbook.certificates import formulas, linear
+from simbook.certificates.linear import SCALES, THRESHOLDS, VARIANCES
 from simbook.results import Certificate, constant_error
-from simbook.support import checks, labels, matrices
+from simbook.support import checks
 from simbook.support.checks import Array, Data
 from simbook.support.vectors import unit
 
 WIDTHS = tuple(2 ** (-j / 2) for j in range(20))
-SCALES = tuple(2 ** (j / 4) for j in range(45))
-THRESHOLDS = (0.0, 0.5, 1.0, 1.5, 2.0, 2.5, 3.0)
-VARIANCES = (1.0, *(1 + 2.0**j for j in range(-4, 15)))
 LENGTHS = tuple(2 ** (j / 2) for j in range(2, 22))
 RADII = tuple(2.0**-j for j in range(1, 13))
-MOST_BLOCKS = 4096
-# Far more than the rounding error in the inner product of two unit vectors.
-ROUNDING = 1e-12
 
 
 def paper(
@@ -144,17 +129,12 @@ def sharpened(
     >>> sb.certificates.sharpened(0.1, rademacher=0.01, x_star=1.0, m=10_000, lam=0.2)
     sharpened: error rate ≤ 0.323 (m = 10,000, δ = 0.05)
     """
-    loose = paper(
-        hinge_loss,
-        rademacher=rademacher,
-        x_star=x_star,
-        m=m,
-        lam=lam,
-        margin=margin,
-        delta=delta,
-    )
+    given: dict[str, Any] = {"rademacher": rademacher, "x_star": x_star, "m": m}
+    loose = paper(hinge_loss, **given, lam=lam, margin=margin, delta=delta)
     gap = {name: term / 2 for name, term in loose.details.items()}
-    value = sharpened_bound(loose.empirical, rademacher, x_star, m, lam * margin, delta)
+    value = formulas.sharpened_bound(
+        loose.empirical, rademacher, x_star, m, lam * margin, delta
+    )
     return Certificate("sharpened", float(value), loose.empirical, m, delta, gap)
 
 
@@ -203,18 +183,16 @@ def ramp(
     ramp: error rate ≤ 0.187 (m = 400, δ = 0.05)
     It says something: the constant classifier has 0.500 on these rows.
     """
-    coef, X, y = checked(coef, X, y)
-    widths, m = _grid(widths, "widths"), len(y)
-    g = _margins(coef, X, y)
+    coef, X, y = linear.checked(coef, X, y)
+    widths, m = linear.grid(widths, "widths"), len(y)
+    g = linear.margins(coef, X, y)
     delta = checks.delta(delta)
-    terms = {width: ramp_terms(g, width, len(widths), delta) for width in widths}
+    terms = {
+        width: formulas.ramp_terms(g, width, len(widths), delta) for width in widths
+    }
     best = min(terms, key=lambda width: terms[width].sum())
     loss, complexity, confidence = terms[best].tolist()
-    details = {
-        "width": float(best),
-        "complexity": complexity,
-        "confidence": confidence,
-    }
+    details = {"width": float(best), "complexity": complexity, "confidence": confidence}
     value = loss + complexity + confidence
     return Certificate("ramp", value, loss, m, delta, details, constant_error(y))
 
@@ -267,8 +245,8 @@ def pac_bayes(
     PAC-Bayes: error rate ≤ 0.063 (m = 400, δ = 0.05)
     It says something: the constant classifier has 0.500 on these rows.
     """
-    given = *checked(coef, X, y), checks.delta(delta)
-    return gaussian_bound("PAC-Bayes", *given, scales, [0.0], [1.0])
+    given = *linear.checked(coef, X, y), checks.delta(delta)
+    return linear.gaussian_bound("PAC-Bayes", *given, scales, [0.0], [1.0])
 
 
 def shifted_threshold(
@@ -327,8 +305,10 @@ def shifted_threshold(
     shifted threshold: error rate ≤ 0.033 (m = 400, δ = 0.05)
     It says something: the constant classifier has 0.500 on these rows.
     """
-    given = *checked(coef, X, y), checks.delta(delta)
-    return gaussian_bound("shifted threshold", *given, scales, thresholds, variances)
+    given = *linear.checked(coef, X, y), checks.delta(delta)
+    return linear.gaussian_bound(
+        "shifted threshold", *given, scales, thresholds, variances
+    )
 
 
 def learnt_prior(
@@ -388,11 +368,13 @@ def learnt_prior(
     learnt prior: error rate ≤ 0.036 (m = 400, δ = 0.05)
     It says something: the constant classifier has 0.500 on these rows.
     """
-    coef, X, y = checked(coef, X, y)
+    coef, X, y = linear.checked(coef, X, y)
     direction = unit(checks.vector(prior, len(coef), "prior"))
-    centres = np.outer(_grid(lengths, "lengths", allow_zero=True), direction)
+    centres = np.outer(linear.grid(lengths, "lengths", allow_zero=True), direction)
     grids = scales, thresholds, variances, centres
-    return gaussian_bound("learnt prior", coef, X, y, checks.delta(delta), *grids)
+    return linear.gaussian_bound(
+        "learnt prior", coef, X, y, checks.delta(delta), *grids
+    )
 
 
 def occam(
@@ -443,16 +425,16 @@ def occam(
     Occam: error rate ≤ 0.023 (m = 400, δ = 0.05)
     It says something: the constant classifier has 0.500 on these rows.
     """
-    coef, X, y = checked(coef, X, y)
-    radii, delta = _grid(radii, "radii"), checks.delta(delta)
+    coef, X, y = linear.checked(coef, X, y)
+    radii, delta = linear.grid(radii, "radii"), checks.delta(delta)
     (m, d), support = X.shape, np.flatnonzero(coef)
     s = len(support)
     if s == 0:
         return Certificate("Occam", 1.0, 1.0, m, delta)
 
-    g = _margins(coef[support], X[:, support], y)
-    costs = [occam_cost(d, s, radius, len(radii), delta) for radius in radii]
-    values = [occam_bound(g, *pair) for pair in zip(radii, costs, strict=True)]
+    g = linear.margins(coef[support], X[:, support], y)
+    costs = [formulas.occam_cost(d, s, radius, len(radii), delta) for radius in radii]
+    values = [formulas.occam_bound(g, *pair) for pair in zip(radii, costs, strict=True)]
     best = int(np.argmin(values))
     loss = float(np.mean(g <= 2 * radii[best]))
     details = {"features": s, "radius": float(radii[best]), "cost": costs[best]}
@@ -509,7 +491,7 @@ def rounded(
     rounded: error rate ≤ 0.014 (m = 400, δ = 0.05)
     It says something: the constant classifier has 0.500 on these rows.
     """
-    centre, X, y = checked(centre, X, y, "centre")
+    centre, X, y = linear.checked(centre, X, y, "centre")
     basis, d = checks.finite_array(basis, "basis"), len(centre)
     if basis.ndim != 2 or len(basis) != d:
         raise ValueError(
@@ -520,7 +502,7 @@ def rounded(
     if (moves != np.round(moves)).any():
         raise ValueError("moves must hold whole numbers. Use np.round(moves).")
 
-    cost = float(lattice_cost(moves, checks.delta(delta)))
+    cost = float(formulas.lattice_cost(moves, checks.delta(delta)))
     return _binomial("rounded", centre + basis @ moves, X, y, cost, delta)
 
 
@@ -560,110 +542,14 @@ def holdout(
     hold-out: error rate ≤ 0.008 (m = 400, δ = 0.05)
     It says something: the constant classifier has 0.500 on these rows.
     """
-    coef, X, y = checked(coef, X, y)
+    coef, X, y = linear.checked(coef, X, y)
     return _binomial("hold-out", coef, X, y, -math.log(checks.delta(delta)), delta)
-
-
-def checked(
-    coef: ArrayLike, X: ArrayLike | Data, y: ArrayLike, name: str = "coef"
-) -> tuple[Array, Data, Array]:
-    """Check a vector of weights and the sample that it is to be judged on."""
-    labels.check_aligned(X=X, y=y)
-    rows, signs = checks.sample_or_sparse(X, y)
-    return checks.vector(coef, rows.shape[1], name), rows, signs
-
-
-def unit_rows(X: Data) -> Data:
-    """Scale each row to length 1, with no overflow. A zero row stays zero."""
-    tiny = np.finfo(float).tiny
-    largest = np.ravel(matrices.dense(abs(X).max(axis=1)))
-    X = matrices.scale_rows(X, 1 / np.maximum(largest, tiny))
-    lengths = np.sqrt(matrices.squared_sums(X, axis=1))
-    return matrices.scale_rows(X, 1 / np.maximum(lengths, tiny))
-
-
-def gaussian_bound(
-    name: str,
-    coef: Array,
-    X: Data,
-    y: Array,
-    delta: float,
-    scales: ArrayLike = SCALES,
-    thresholds: ArrayLike = THRESHOLDS,
-    variances: ArrayLike = VARIANCES,
-    centres: Array | None = None,
-    extra_cost: float = 0.0,
-) -> Certificate:
-    """Minimise (9.9) over the grids. Each row of ``centres`` is a prior's mean."""
-    scales, variances = _grid(scales, "scales"), _grid(variances, "variances")
-    thresholds = _grid(thresholds, "thresholds", allow_zero=True)
-    m, direction = len(y), unit(coef)
-    if centres is None:
-        centres = np.zeros((1, len(coef)))
-
-    choices = len(thresholds) * len(variances) * len(centres)
-    divergences = np.array(
-        [_least_divergence(t * direction, centres, variances) for t in scales]
-    )
-    g = np.where((X != 0).sum(axis=1), _margins(coef, X, y), -np.inf)
-    losses = _posterior_losses(g, thresholds, scales)
-    values = pac_bayes_bound(
-        losses, divergences + extra_cost, thresholds[:, None], m, choices, delta
-    )
-
-    i, j = np.unravel_index(values.argmin(), values.shape)
-    overhead = math.log(choices * moment_constant(m)) - math.log(delta)
-    details = {
-        "threshold": float(thresholds[i]),
-        "scale": float(scales[j]),
-        "divergence": float(divergences[j]),
-        "cost": float(divergences[j] + extra_cost + overhead),
-    }
-    value, loss = float(values[i, j]), float(losses[i, j])
-    return Certificate(name, value, loss, m, delta, details, constant_error(y))
-
-
-def _least_divergence(mean: Array, centres: Array, variances: Array) -> float:
-    """Return the least divergence of N(mean, I) from a prior N(centre, variance I)."""
-    nearest = centres[((centres - mean) ** 2).sum(axis=1).argmin()]
-    return max(float(gaussian_divergence(mean, nearest, variances).min()), 0.0)
-
-
-def _posterior_losses(g: Array, thresholds: Array, scales: Array) -> Array:
-    """Return the mean of Φ(θ - t g), with a row for each θ and a column for each t.
-
-    To save time, a large sample is sorted into blocks, and each margin is lowered to
-    the least in its block. That can only raise the loss, by less than 1/2048.
-    """
-    m = len(g)
-    starts = np.arange(0, m, math.ceil(m / MOST_BLOCKS))
-    lowest, sizes = np.sort(g)[starts], np.diff(starts, append=m)
-    losses = [posterior_loss(lowest, scales, theta, sizes) for theta in thresholds]
-    return np.minimum(losses, 1.0)
 
 
 def _binomial(
     name: str, coef: Array, X: Data, y: Array, cost: float, delta: float
 ) -> Certificate:
     """Apply the binomial bound to a classifier whose share of δ is exp(-cost)."""
-    k, m = int(np.sum(_margins(coef, X, y) <= 0)), len(y)
-    value = binomial_bound(k, m, cost)
+    k, m = int(np.sum(linear.margins(coef, X, y) <= 0)), len(y)
+    value = formulas.binomial_bound(k, m, cost)
     return Certificate(name, value, k / m, m, delta, {"cost": cost}, constant_error(y))
-
-
-def _margins(coef: Array, X: Data, y: Array) -> Array:
-    """Return the cosines between ``coef`` and each y x, rounded down.
-
-    A zero row, or a zero ``coef``, gets a margin just below 0: it is an error.
-    """
-    return y * (unit_rows(X) @ unit(coef)) - ROUNDING
-
-
-def _grid(values: ArrayLike, name: str, *, allow_zero: bool = False) -> Array:
-    """Check a list of settings, which must be positive."""
-    array = np.atleast_1d(checks.finite_array(values, name))
-    in_range = array >= 0 if allow_zero else array > 0
-    if array.ndim != 1 or array.size == 0 or not in_range.all():
-        kind = "numbers that are 0 or more" if allow_zero else "positive numbers"
-        raise ValueError(f"{name} must be a non-empty list of {kind}; got {values!r}.")
-    return array

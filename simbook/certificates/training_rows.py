@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from simbook.certificates import formulas
-from simbook.certificates.ladder import checked, gaussian_bound, unit_rows
+from simbook.certificates.linear import checked, gaussian_bound, unit_rows
 from simbook.results import Certificate, constant_error
 from simbook.support import checks
 from simbook.support.checks import Array, Data
