@@ -24,3 +24,15 @@ def similarity_classifier(state: State) -> State:
     state.setdefault("_training_loss", state["_empirical_error"])
     state["_constant_loss"] = None  # the shares of the classes were not kept
     return state | {"_columns": [], "cv_lams_": np.empty(0), "cv_losses_": np.empty(0)}
+
+
+def certified_classifier(state: State) -> State:
+    """An older fit kept no description of its rows, so new ones go unchecked."""
+    fitted = {"_profile": None, "_spellings": {}} if "estimator_" in state else {}
+    return {"strict": True} | fitted | state
+
+
+def ladder_model(state: State) -> State:
+    """Likewise for a model of ``certify``."""
+    kept = {name: value for name, value in state.items() if name != "_lenient"}
+    return {"strict": True, "_profile": None} | kept

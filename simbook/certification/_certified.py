@@ -1,46 +1,43 @@
 """One model and one promise: any classifier, with the exact hold-out bound."""
 
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn import config_context
+from sklearn import config_context, get_config
 from sklearn.base import (
     BaseEstimator,
     ClassifierMixin,
     MetaEstimatorMixin,
     clone,
+    is_classifier,
     is_regressor,
 )
-from sklearn.frozen import FrozenEstimator
+from sklearn.pipeline import Pipeline
 from sklearn.utils import Tags, _safe_indexing, get_tags, indexable
 from sklearn.utils.metadata_routing import get_routing_for_object
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted, column_or_1d, has_fit_parameter
 
-from simbook.certificates.fresh_rows import from_mistakes
-from simbook.certification import summary
+from simbook._stored import states
+from simbook.certification import new_rows, safeguards, summary
 from simbook.certification._default import TwoStageClassifier
-from simbook.certification.counting import (
-    check_learnable,
-    class_recalls,
-    on_recall,
-    split_rows,
-)
-from simbook.certification.safeguards import describe, remarks
+from simbook.certification.counting import Split, split_table
+from simbook.certification.rows import Cells, Rows, count_rows, read_cells, take_rows
 from simbook.support import checks
 from simbook.support.checks import Array, Seed
 from simbook.support.labels import (
     check_known_labels,
     class_labels,
     group_numbers,
+    misaligned,
     mistakes,
 )
 from simbook.support.progress import clock
-from simbook.tables.frames import column_names, in_order
+from simbook.tables import doubts
+from simbook.tables.frames import as_table, column_names, in_order
 
 
 def _model_has(method: str) -> Any:
@@ -55,9 +52,14 @@ class CertifiedClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
     never refitted, so the model that predicts is the one that the bounds are about.
 
     If the rows are independent draws from one distribution, then ``bound_`` holds with
-    probability at least ``1 - delta``. So do all the ``recall_bounds_`` at once. The
-    two statements hold together with probability at least ``1 - 2 * delta``. That is a
-    promise about one fit: to keep the best of n fits, pass ``delta / n``.
+    probability at least ``1 - delta``. So do all the ``recall_bounds_`` at once, and
+    the two statements hold together with probability at least ``1 - 2 * delta``
+    (:book:`Theorem 9.10 <09c-certify#theorem-9-10>`). That is a promise about one fit:
+    to keep the best of n fits, pass ``delta / n``.
+
+    So **a search belongs inside**, as ``CertifiedClassifier(GridSearchCV(...))``. One
+    put round it picks the best of many fits, and hands on ``groups`` only if
+    scikit-learn's metadata routing is on.
 
     Parameters
     ----------
@@ -66,14 +68,22 @@ class CertifiedClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         tuning, a text vectoriser. It must predict each row without regard to the
         others. The default is the paper's two stages on a raw table, with a linear or
         a Gaussian kernel: see :class:`simbook.certification.TwoStageClassifier`.
-    delta : float
-        The largest probability with which a bound may fail.
+    delta : float, default 0.05
+        The largest probability with which a bound may fail: 0.05 is 95% confidence.
     random_state : int, Generator or None
         Seeds the split. By default each fit draws a fresh one, which is valid for rows
         in any order. A seed makes it repeatable: choose it before you see any result,
         and only if the rows have not been sorted by their values.
-    holdout : float
+    holdout : float, default 0.5
         The share of the rows, or of the groups, on which errors are counted.
+    strict : bool, default True
+        Whether to act on :book:`the checks <09c-certify#what-is-checked>`. ``fit``
+        then widens the bounds if repeated rows may be copies. It refuses a part that
+        is already fitted, predictions that depend on other rows, indexes in different
+        orders, and an id that repeats without ``groups``. ``predict`` refuses rows
+        that are plainly unlike the old ones. False says "I have checked my rows", and
+        turns each of these into a note or a warning. It may be changed on a fitted
+        model, where it affects only the predictions' check.
 
     Attributes
     ----------
@@ -85,24 +95,28 @@ class CertifiedClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
     estimator_ : classifier
         The fitted copy.
     certificate_ : Certificate
-        The bound, with the held-out error rate and the number of rows or groups.
+        The bound, with the number of rows or groups counted and their error rate.
     held_out_ : array of int
-        The positions of the rows that were counted.
+        The positions of the rows that the model did not learn from.
     classes_ : array
         The labels of the learning rows, in the order of the columns of scores.
     notes_ : tuple of str
-        Remarks on the data, such as held-out rows that repeat learning rows.
+        Remarks on the data, such as a column that gives the label away.
 
     Examples
     --------
+    >>> import numpy as np
+    >>> import simbook as sb
     >>> X = np.random.default_rng(1).normal(size=(600, 2))
     >>> y = np.where(np.hypot(*X.T) < 1, "inside", "outside")
-    >>> clf = CertifiedClassifier(random_state=0).fit(X, y)
-    >>> clf.bound_ < 0.08
+    >>> clf = sb.CertifiedClassifier(random_state=0).fit(X, y)
+    >>> clf.bound_ < 0.1
     True
     >>> clf.predict([[0.1, None], [2.0, -1.0]]).tolist()
     ['inside', 'outside']
     """
+
+    __metadata_request__fit = {"groups": True}  # noqa: RUF012
 
     def __init__(
         self,
@@ -111,13 +125,15 @@ class CertifiedClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         random_state: Seed = None,
         *,
         holdout: float = 0.5,
+        strict: bool = True,
     ) -> None:
         self.estimator = estimator
         self.delta = delta
         self.random_state = random_state
         self.holdout = holdout
+        self.strict = strict
 
-    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+    def fit(self, X: Any, y: Any, groups: Any = None, **fit_params: Any) -> Self:
         """Split, learn and count. If that fails, an earlier fit is left whole.
 
         Parameters
@@ -131,52 +147,84 @@ class CertifiedClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         groups : array of shape (m,), optional
             The group of each row, such as its patient. Each group stays on one side,
             and only the groups need be independent. ``bound_`` is then about this
-            row: draw a new group, and pick one of its rows, each with equal chance.
-            So every group counts once, whatever its size. A recall is about a row of
-            that class, picked in the same way from a new group that has one. An
-            estimator that asks for groups, as GroupKFold does, is given its share.
+            row: draw a new group, and pick one of its rows, each with equal chance
+            (:book:`Theorem 9.11 <09c-certify#theorem-9-11>`). So every group counts
+            once, whatever its size. A recall is about a row of that class, picked in
+            the same way from a new group that has one. An estimator that asks for
+            groups, as GroupKFold does, is given its share.
+        **fit_params
+            Passed to the estimator's ``fit``, or to the last step of a pipeline. One
+            with a value for each row, such as ``sample_weight``, is cut down to the
+            learning rows. The bounds are never weighted.
+
+        Returns
+        -------
+        CertifiedClassifier
+            This object, fitted.
         """
-        delta, model = checks.delta(self.delta), self._model()
-        check_classifier(model)
+        delta, model = checks.delta(self.delta), _fresh_copy(self._model())
+        faults = [*safeguards.fitted_parts(model)]
+        faults += misaligned(X=X, y=y, groups=groups, **fit_params)
         checks.refuse_masked(X, "X")
         (X,) = indexable(np.asarray(X) if _is_only_array_like(X) else X)
         m = count_rows(X)
-        labels, grouped = _labels(y, m), groups is not None
-        ids = group_numbers(groups, m) if grouped else None
-        learning, held_out = split_rows(m, ids, self.holdout, self.random_state)
-        check_learnable(labels, learning)
-        notes = list(on_earlier_fits(model))
+        labels, cells = _labels(y, m), read_cells(X)
+        ids = None if groups is None else group_numbers(groups, m)
+        if ids is None:
+            faults += safeguards.repeated_ids(cells)
+        notes = safeguards.refuse(faults, self.strict)
+        notes += safeguards.on_earlier_fits(self._model())
+        split = split_table(cells, labels, ids, self.holdout, self.random_state)
 
-        model = clone(model)
-        rows = known_columns(model, X, learning, m)
-        own_groups = np.asarray(groups)[learning] if grouped else None
-        # The default model shows its own progress.
-        with nullcontext() if self.estimator is None else clock("Fitting"):
-            own_rows = take_rows(rows, learning)
-            with advice_on_raw_rows():
-                fit_with_groups(model, own_rows, labels[learning], own_groups)
-            predicted = model.predict(take_rows(rows, held_out))
-        predicted = class_labels(predicted, "The prediction", len(held_out))
-        wrong = mistakes(labels[held_out], predicted)
+        rows = _known_columns(model, X, split.learning, m)
+        own_rows = take_rows(rows, split.learning)
+        # The default model shows its own progress, and reads spellings for itself.
+        is_default = isinstance(model, TwoStageClassifier)
+        spellings = {} if is_default else new_rows.learn_spellings(own_rows)
+        counted = new_rows.respell(take_rows(rows, split.held_out), spellings)
+        with nullcontext() if is_default else clock("Fitting"):
+            try:
+                _fit(model, own_rows, split, groups, fit_params)
+                predicted = model.predict(counted)
+            except ValueError as error:
+                if not is_default and (cells.words or cells.gaps.any()):
+                    error.add_note(_RAW_ROWS)
+                raise
+        predicted = class_labels(predicted, "The prediction", len(split.held_out))
+        faults = [*safeguards.dependent_rows(model.predict, counted, predicted)]
+        notes += safeguards.refuse(faults, self.strict)
+        wrong = np.zeros(m, dtype=bool)
+        wrong[split.held_out] = mistakes(labels[split.held_out], predicted)
 
-        found = from_mistakes(wrong, delta, None if ids is None else ids[held_out])
-        recalls = class_recalls(labels, held_out, wrong, delta, ids)
-        notes += remarks(model, X, labels, learning, held_out)
-        n_learnt = (m if ids is None else ids.max() + 1) - found.m
+        bounds = [
+            split.bound(wrong, rows, delta) for rows in split.samples(self.strict)
+        ]
+        found = max(bounds, key=lambda certificate: certificate.value)
+        recalls = split.recalls(wrong, delta, self.strict)
+        notes += summary.on_repeats(split, wrong, delta, self.strict)
+        notes += _notes(model, X, cells, split, self.random_state)
+        grouped, used = ids is not None, getattr(model, "n_learnt_", None)
         account = [
-            summary.guarantee(found, describe(model), n_learnt, grouped),
-            summary.against_guessing(found.value, labels, ids),
-            *on_recall(recalls, delta, grouped),
-            summary.assumptions(grouped),
+            summary.guarantee(found, _describe(model), split, used),
+            summary.against_guessing(
+                found.value, *split.guessing(self.strict), grouped
+            ),
+            *summary.on_recall(recalls, delta, grouped),
+            summary.assumptions(grouped, any("weight" in name for name in fit_params)),
             *[("Note", note) for note in notes],
         ]
+        profile = None if rows is not X else new_rows.learn_profile(cells, split)
 
         self.estimator_, self.certificate_, self.bound_ = model, found, found.value
         self.recall_bounds_ = {recall.label: recall.bound for recall in recalls}
-        self.classes_ = getattr(model, "classes_", np.unique(labels[learning]))
-        self.held_out_, self.notes_ = held_out, tuple(notes)
-        self._learning, self._account = learning, account
-        self._names = column_names(X)
+        self.classes_ = getattr(model, "classes_", np.unique(labels[split.learning]))
+        self.held_out_, self.notes_ = split.held_out, tuple(notes)
+        self._learning, self._account = split.learning, account
+        self._names, self._spellings, self._profile = (
+            column_names(X),
+            spellings,
+            profile,
+        )
         return self
 
     def summary(self) -> str:
@@ -185,25 +233,61 @@ class CertifiedClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         return summary.summarise(self._account)
 
     def predict(self, X: Any) -> NDArray[Any]:
-        """Return the predicted label of each row."""
-        rows = self._new_rows(X)
-        return self.estimator_.predict(rows)
+        """Return the predicted label of each row.
 
-    @available_if(_model_has("decision_function"))
-    def decision_function(self, X: Any) -> Array:
-        """Return the model's scores. The bounds are about ``predict`` alone."""
-        rows = self._new_rows(X)
-        return self.estimator_.decision_function(rows)
+        If ``strict`` is on, this refuses a batch in which a column that the model uses
+        has far more gaps, unknown words or far-off numbers than the held-out rows had.
+        A batch from the same source is refused less than once in a hundred times.
+
+        Parameters
+        ----------
+        X : array, frame, sparse matrix or list
+            New rows, in the form that ``fit`` was given. A frame's columns are matched
+            by name. Case and spaces in a category count only if they did in learning.
+        """
+        rows = self._new_rows(X, refuse=self.strict)
+        return self.estimator_.predict(rows)
 
     @available_if(_model_has("predict_proba"))
     def predict_proba(self, X: Any) -> Array:
-        """Return the model's probabilities. The bounds are about ``predict`` alone."""
-        rows = self._new_rows(X)
+        """Return the model's probabilities. The bounds are about ``predict`` alone.
+
+        Parameters
+        ----------
+        X : array, frame, sparse matrix or list
+            New rows, which are refused if ``predict`` would refuse them.
+        """
+        rows = self._new_rows(X, refuse=self.strict)
         return self.estimator_.predict_proba(rows)
 
+    @available_if(_model_has("decision_function"))
+    def decision_function(self, X: Any) -> Array:
+        """Return the model's scores. The bounds are about ``predict`` alone.
+
+        Parameters
+        ----------
+        X : array, frame, sparse matrix or list
+            New rows. Those that ``predict`` would refuse draw only a warning.
+        """
+        rows = self._new_rows(X, refuse=False)
+        return self.estimator_.decision_function(rows)
+
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """Return the share of rows whose label is predicted correctly."""
-        predicted = self.predict(X)
+        """Return the share of rows whose label is predicted correctly.
+
+        Parameters
+        ----------
+        X : array, frame, sparse matrix or list
+            New rows. Those that ``predict`` would refuse draw only a warning.
+        y : array of shape (m,)
+            Their true labels, written as they were for ``fit``.
+        sample_weight : array of shape (m,), optional
+            How much each row counts.
+        """
+        rows = self._new_rows(X, refuse=False)
+        for problem in misaligned(X=X, y=y, sample_weight=sample_weight):
+            warnings.warn(problem, stacklevel=2)
+        predicted = self.estimator_.predict(rows)
         labels = _labels(y, len(predicted))
         check_known_labels(labels, np.array(list(self.recall_bounds_), dtype=object))
         return float(np.average(~mistakes(labels, predicted), weights=sample_weight))
@@ -223,13 +307,33 @@ class CertifiedClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
     def _model(self) -> Any:
         return TwoStageClassifier() if self.estimator is None else self.estimator
 
-    def _new_rows(self, X: Any) -> Any:
+    def _new_rows(self, X: Any, refuse: bool) -> Any:
+        """Return the rows as the estimator needs them, having checked them."""
         check_is_fitted(self)
         checks.refuse_masked(X, "X")
+        X = np.asarray(X) if _is_only_array_like(X) else X
         if self._names and column_names(X) not in (None, self._names):
             X = in_order(X, self._names, type(self).__name__)
+        new_rows.warn_if_unnamed(X, self._names, type(self).__name__)
+        X = new_rows.respell(X, self._spellings)
+        if self._profile is not None:
+            methods = ("decision_function", "predict_proba", "predict")
+            finest = next(name for name in methods if hasattr(self.estimator_, name))
+            self._profile.check(X, getattr(self.estimator_, finest), refuse)
         m = len(self._learning) + len(self.held_out_)
-        return known_columns(self.estimator_, X, self._learning, m)
+        return _known_columns(self.estimator_, X, self._learning, m)
+
+    def __getattr__(self, name: str) -> Any:
+        if name == "predict_proba":  # Python comes here only if the model has none
+            raise AttributeError(
+                "This model gives no probabilities, so there is no predict_proba. To "
+                "get some, fit CertifiedClassifier(CalibratedClassifierCV(model)), "
+                "where the default model is sb.certification.TwoStageClassifier()."
+            )
+        return object.__getattribute__(self, name)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(states.certified_classifier(state))
 
     def __sklearn_tags__(self) -> Tags:
         tags, model = super().__sklearn_tags__(), self._model()
@@ -241,79 +345,67 @@ class CertifiedClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         return tags
 
 
-def _is_only_array_like(X: Any) -> bool:
-    return hasattr(X, "__array__") and not hasattr(X, "__getitem__")
+_RAW_ROWS = (
+    "X holds text or gaps. If the estimator cannot take them, encode and fill them "
+    "inside the estimator, as in make_pipeline(sb.TableEncoder(), StandardScaler(), "
+    "your_model). Doing so beforehand, on all the rows, can void the bound."
+)
 
 
-def _labels(y: Any, n_rows: int) -> NDArray[Any]:
-    if np.asarray(y, dtype=object).shape == (n_rows, 1):
-        y = column_or_1d(y, warn=True)
-    return class_labels(y, "y", n_rows)
+def _fresh_copy(model: Any) -> Any:
+    """Clone the model, and refuse anything that cannot learn to predict labels."""
+    methods = ("fit", "get_params", "__sklearn_tags__")
+    if not isinstance(model, type) and all(hasattr(model, name) for name in methods):
+        # A stack of classifiers has no predict until it is fitted.
+        predicts = is_classifier(model) or hasattr(model, "predict")
+        if predicts and not is_regressor(model):
+            return clone(model)
+    raise ValueError(
+        "estimator must be a scikit-learn classifier, such as SVC(), or a pipeline "
+        f"that ends in one; got {model!r}. A class of your own should inherit from "
+        "ClassifierMixin and BaseEstimator. For any other model, use "
+        "simbook.certificates.from_predictions."
+    )
 
 
-Rows = NDArray[np.intp]
+def _fit(model: Any, X: Any, split: Split, groups: Any, params: dict[str, Any]) -> None:
+    """Fit on the learning rows ``X``, with their share of the other arguments."""
+    y, m = split.labels[split.learning], len(split.labels)
+    params = {
+        name: take_rows(value, split.learning) if _has_rows(value, m) else value
+        for name, value in params.items()
+    }
+    own = {} if groups is None else {"groups": np.asarray(groups)[split.learning]}
+    routing = get_config()["enable_metadata_routing"]
+    if own and (routing or not params) and _asks_for_groups(model, "fit"):
+        with config_context(enable_metadata_routing=True):
+            model.fit(X, y, **params, **own)
+        return
+    last, path = model, ""
+    while isinstance(last, Pipeline) and not routing:
+        last, path = last[-1], f"{path}{last.steps[-1][0]}__"
+    splitter = getattr(last, "cv", None)
+    if has_fit_parameter(last, "groups") or _asks_for_groups(splitter, "split"):
+        params |= own
+    model.fit(X, y, **{path * ("__" not in k) + k: v for k, v in params.items()})
 
 
-def check_classifier(estimator: Any) -> None:
-    """Refuse anything that cannot be fitted afresh to predict labels."""
-    methods = ("fit", "predict", "get_params", "__sklearn_tags__")
-    is_estimator = all(hasattr(estimator, name) for name in methods)
-    if isinstance(estimator, type) or not is_estimator or is_regressor(estimator):
-        raise ValueError(
-            "estimator must be a scikit-learn classifier, such as SVC(), or a pipeline "
-            f"that ends in one; got {estimator!r}. A class of your own should inherit "
-            "from ClassifierMixin and BaseEstimator. For any other model, use "
-            "simbook.certificates.from_predictions."
-        )
-    if isinstance(estimator, FrozenEstimator):
-        raise ValueError(
-            "A frozen estimator cannot be fitted afresh, and may have seen these rows. "
-            "To bound a model that is already trained, give its predictions on new "
-            "rows to simbook.certificates.from_predictions."
-        )
+def _has_rows(value: Any, m: int) -> bool:
+    shape = (len(value),) if isinstance(value, list | tuple) else np.shape(value)
+    return shape[:1] == (m,)
 
 
-def on_earlier_fits(estimator: Any) -> Iterator[str]:
-    """Speak up if the estimator, or a part of it, has already seen some rows."""
-    parts = [estimator, *estimator.get_params().values()]
-    if any(isinstance(part, FrozenEstimator) for part in parts):
-        note = (
-            "A frozen part of the estimator was not fitted afresh. The bound holds "
-            "only if that part has seen none of these rows."
-        )
-        warnings.warn(note, stacklevel=3)
-        yield note
-    elif any(map(_is_fitted, parts)):
-        yield (
-            "The estimator was already fitted, and only its settings were kept. If "
-            "they were tuned on these rows the bound does not hold: pass the search "
-            "itself, such as GridSearchCV(...), and not its best_estimator_."
-        )
+def _asks_for_groups(part: Any, method: str) -> bool:
+    try:
+        with config_context(enable_metadata_routing=True):
+            return bool(get_routing_for_object(part).consumes(method, ["groups"]))
+    except NotImplementedError:  # AdaBoost takes no part in routing
+        return False
 
 
-def _is_fitted(part: Any) -> bool:
-    names = getattr(part, "__dict__", {}) if hasattr(part, "fit") else {}
-    return any(name.endswith("_") and not name.startswith("_") for name in names)
-
-
-def count_rows(X: Any) -> int:
-    shape = getattr(X, "shape", None)
-    if isinstance(X, str | bytes | dict) or not (shape or hasattr(X, "__len__")):
-        raise ValueError(
-            "X must be an array, a frame, a sparse matrix or a list with one item for "
-            f"each row; got a {type(X).__name__}. To load a file, use "
-            "simbook.datasets.read."
-        )
-    return shape[0] if shape else len(X)
-
-
-def take_rows(X: Any, rows: Rows) -> Any:
-    return _safe_indexing(X, rows)
-
-
-def known_columns(estimator: Any, X: Any, learning: Rows, n_rows: int) -> Any:
+def _known_columns(model: Any, X: Any, learning: Rows, n_rows: int) -> Any:
     """If ``X`` holds kernel values or distances, keep those with the learning rows."""
-    if not get_tags(estimator).input_tags.pairwise:
+    if not get_tags(model).input_tags.pairwise:
         return X
     X = X if hasattr(X, "shape") else np.asarray(X)
     if X.shape[1:] != (n_rows,):
@@ -324,37 +416,26 @@ def known_columns(estimator: Any, X: Any, learning: Rows, n_rows: int) -> Any:
     return _safe_indexing(X, learning, axis=1)
 
 
-@contextmanager
-def advice_on_raw_rows() -> Iterator[None]:
-    """Add the safe cure to an estimator's complaint about text or gaps."""
-    try:
-        yield
-    except ValueError as error:
-        if "could not convert string" in str(error) or "contains NaN" in str(error):
-            error.add_note(
-                "Encode text and fill gaps inside the estimator, as in make_pipeline("
-                "sb.TableEncoder(), StandardScaler(), your_model). Doing so "
-                "beforehand, on all the rows, can void the bound."
-            )
-        raise
+def _notes(model: Any, X: Any, cells: Cells, split: Split, seed: Seed) -> list[str]:
+    notes = list(safeguards.notes(cells, split, seed))
+    if isinstance(model, TwoStageClassifier) and not hasattr(X, "toarray"):
+        notes += doubts.on_columns(model.encoder_.columns_, as_table(X))
+    return notes
 
 
-def fit_with_groups(estimator: Any, X: Any, y: NDArray[Any], groups: Any) -> None:
-    """Fit, and pass the groups on if some part asks for them, as GroupKFold does."""
-    if groups is None:
-        estimator.fit(X, y)
-    elif has_fit_parameter(estimator, "groups"):
-        estimator.fit(X, y, groups=groups)
-    elif _routes_groups(estimator):
-        with config_context(enable_metadata_routing=True):
-            estimator.fit(X, y, groups=groups)
-    else:
-        estimator.fit(X, y)
+def _describe(model: Any) -> str:
+    if isinstance(model, TwoStageClassifier):
+        return f"the paper's two stages with a {model.kernel_} kernel"
+    if isinstance(model, Pipeline):
+        return f"a pipeline that ends in {type(model[-1]).__name__}"
+    return type(model).__name__
 
 
-def _routes_groups(estimator: Any) -> bool:
-    try:
-        with config_context(enable_metadata_routing=True):
-            return bool(get_routing_for_object(estimator).consumes("fit", ["groups"]))
-    except NotImplementedError:  # AdaBoost takes no part in routing
-        return False
+def _is_only_array_like(X: Any) -> bool:
+    return hasattr(X, "__array__") and not hasattr(X, "__getitem__")
+
+
+def _labels(y: Any, n_rows: int) -> NDArray[Any]:
+    if np.asarray(y, dtype=object).shape == (n_rows, 1):
+        y = column_or_1d(y, warn=True)
+    return class_labels(y, "y", n_rows)

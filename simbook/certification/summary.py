@@ -5,17 +5,19 @@ from html import escape
 from textwrap import fill
 from typing import Any
 
-import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from simbook.certificates import Certificate
-from simbook.results import round_up
+from simbook.certificates.formulas import Flags
+from simbook.certification.counting import Recall, Split
+from simbook.results import round_down, round_up
 
 #: A title, and the text that follows it.
 Paragraph = tuple[str, str]
 
 WIDTH = 76
+#: A class is rare if it has less than this much of an equal share of the rows.
+RARE = 0.4
 
 
 def as_text(paragraphs: Sequence[Paragraph]) -> str:
@@ -52,12 +54,6 @@ def listed(items: Sequence[str], most: int = 5) -> str:
     return ", ".join(items[:most]) + more
 
 
-_UNTOUCHED = (
-    "Any scaling, selecting, resampling or tuning was done inside the estimator. If "
-    "this fit is the best of n tries, the chance that it fails is up to n times larger."
-)
-
-
 class Summary(str):
     """Text, which a notebook shows as HTML."""
 
@@ -77,46 +73,113 @@ def summarise(paragraphs: Sequence[Paragraph]) -> Summary:
 
 
 def guarantee(
-    found: Certificate, model: str, n_learnt: int, grouped: bool
+    found: Certificate, model: str, split: Split, used: int | None
 ) -> Paragraph:
-    """State the promise, and the count that it rests on."""
-    if grouped:
+    """State the promise, and the count that it rests on.
+
+    ``used`` is the number of learning rows that the model took, if it says.
+    """
+    given = len(split.learning)
+    learnt = f"{given:,} rows"
+    if used is not None and used < given:
+        learnt = f"{used:,} rows, picked at random from {given:,}"
+    if split.groups is not None:
         where = "a row picked at random from a new group"
         evidence = (
-            f"{n_learnt:,} groups, and its mean error rate over the other {found.m:,} "
-            f"is {found.empirical:.3f}. Each group counts once, whatever its size."
+            f"{learnt} in {len(set(split.groups[split.learning])):,} groups, and its "
+            f"mean error rate over {found.m:,} other groups is {found.empirical:.3f}. "
+            "Each group counts once, whatever its size."
         )
     else:
         where = "new rows"
-        evidence = (
-            f"{n_learnt:,} rows, and errs on {round(found.empirical * found.m):,} of "
-            f"the other {found.m:,} ({found.empirical:.3f})."
-        )
+        evidence = f"{learnt}, and {errors(found, len(split.held_out))}."
     return "Guarantee", (
         f"With {confidence(found.delta)}, the error rate on {where} is at most "
         f"{round_up(found.value)}. The model, {model}, learnt from {evidence}"
     )
 
 
+def errors(found: Certificate, n_held_out: int) -> str:
+    count = f"errs on {round(found.empirical * found.m):,} of"
+    if found.m == n_held_out:
+        return f"{count} the other {found.m:,} ({found.empirical:.3f})"
+    if found.m == 0:
+        return f"none of the other {n_held_out:,} can be counted"
+    return f"{count} the {found.m:,} others that were counted ({found.empirical:.3f})"
+
+
 def against_guessing(
-    bound: float, labels: NDArray[Any], groups: NDArray[np.intp] | None
+    bound: float, label: Any, error: float, grouped: bool
 ) -> Paragraph:
-    """Compare with the best constant guess, weighing rows as the bound does."""
-    classes, codes = np.unique(labels, return_inverse=True)
-    weights = None if groups is None else 1 / np.bincount(groups)[groups]
-    totals = np.bincount(codes, weights)
-    error = 1 - totals.max() / totals.sum()
-    verdict = "beats" if bound < error else "does not beat"
-    rows = "these rows" if groups is None else "a group's rows, on average"
+    rows = "a group's rows, on average" if grouped else "these rows"
     return "Against guessing", (
-        f"Always answering {classes.tolist()[totals.argmax()]!r} errs on {error:.3f} "
-        f"of {rows}. The guarantee {verdict} that."
+        f"Always answering {label!r} errs on {error:.3f} of {rows}. The guarantee "
+        f"{'beats' if bound < error else 'does not beat'} that."
     )
 
 
-def assumptions(grouped: bool) -> Paragraph:
+def on_recall(
+    recalls: Sequence[Recall], delta: float, grouped: bool
+) -> list[Paragraph]:
+    """Speak of the classes that are rare, the worst served first."""
+    rare = [recall for recall in recalls if recall.share < RARE / len(recalls)]
+    if not rare:
+        return []
+    parts = [
+        f"{round_down(r.bound)} for {r.label!r} ({100 * r.share:.2g}% of the rows; "
+        f"{r.found:,} of {r.counted:,} held-out rows found)"
+        for r in sorted(rare, key=lambda recall: recall.bound)
+    ]
+    meaning = "the share of a class's rows that the model finds"
+    if grouped:
+        meaning += ", averaged over the new groups that have the class"
+    text = (
+        f"A small error rate can hide a rare class. Recall is {meaning}. With "
+        f"{confidence(delta)} it is at least {listed(parts)}. To quote this together "
+        f"with the error rate, claim {confidence(2 * delta)}."
+    )
+    return [("Recall", text)]
+
+
+def on_repeats(split: Split, wrong: Flags, delta: float, strict: bool) -> list[str]:
+    """Say what was done about repeated rows, and what that assumes."""
+    if not split.repeats:
+        return []
+    said = (
+        f"{split.repeats:,} of the {len(split.held_out):,} held-out rows repeat a "
+        "learning row"
+    )
+    cure = "keep one row for each case, or give CertifiedClassifier.fit groups=."
+    if split.fresh is None:
+        return [
+            f"{said}. The columns take few enough values for chance to explain that, "
+            "so the bounds assume that these are different cases. If they are copies, "
+            f"the bounds are too small: {cure}"
+        ]
+    said += ", which chance does not explain"
+    if not strict:
+        return [
+            f"{said}. With strict=False they count as different cases. If they are "
+            f"copies, the bounds are too small: {cure}"
+        ]
+    bound = split.bound(wrong, split.held_out, delta).value
+    recalls = split.recalls(wrong, delta, strict=False)
+    each = listed([f"{round_down(r.bound)} for {r.label!r}" for r in recalls])
+    return [
+        f"{said}. So the bounds are made to hold whether the repeats are all copies or "
+        "all different cases. That assumes that, within a class, the number of copies "
+        "does not depend on the row. If they are different cases, the error rate is at "
+        f"most {round_up(bound)}, and the recalls are at least {each}: strict=False "
+        f"gives those bounds. If they are copies, {cure}"
+    ]
+
+
+def assumptions(grouped: bool, weighted: bool = False) -> Paragraph:
     units = "groups" if grouped else "rows"
+    weights = " The weights served only in learning: the bounds are unweighted."
     return "Assumptions", (
         f"The {units} are independent draws from the distribution that new {units} "
-        f"will come from. {_UNTOUCHED}"
+        "will come from. Any scaling, selecting, resampling or tuning was done inside "
+        "the estimator. If this fit is the best of n tries, the chance that it fails "
+        f"is up to n times larger.{weights * weighted}"
     )

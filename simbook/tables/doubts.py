@@ -1,21 +1,34 @@
-"""Spot columns that would make poor features, for read and certify."""
+"""Spot columns that would make poor features, or that an encoder cannot use."""
 
 import re
+import warnings
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pandas as pd
 
 from simbook.support.labels import spelling_key
+from simbook.tables.cells import is_number
+from simbook.tables.columns import CategoryColumn, Column, NumberColumn
 
-_ID_NAME = re.compile(
-    r"(?i:(^|[\W_])(id|uuid|index|idx)$|^id[\W_]|^(row|no|nr|#)\.?$)|[a-z](Id|ID)$"
+_WHO = "patient|subject|participant|person|user|customer|client|student|case|account"
+ID_NAME = re.compile(
+    rf"(?i:(^|[\W_])(id|uuid)$|^id[\W_]|^({_WHO})[\W_]?(id|no|nr|number|code)?$)"
+    r"|[a-z](Id|ID)$"
 )
+DATE_NAME = re.compile(r"(?i)(^|[\W_])(?<!per.)(date|timestamp|year)($|[\W_])|_at$")
+_COUNTER_NAME = re.compile(r"(?i)(^|[\W_])(index|idx)$|^(row|no|nr|#)\.?$")
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DATE = re.compile(
     r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?[/.]\d\d?[/.]\d\d"
     rf"|\d\d?[ -]{_MONTH}[ -]\d{{2,4}}|{_MONTH} \d\d?,? \d{{4}})([ T].*)?"
     r"|\d\d?:\d\d(:\d\d)?",
     re.I,
+)
+_AMOUNTS = "If they are amounts, remove any units, commas and signs such as %."
+_CODES = (
+    "If they are codes, declare them with astype('category'), or with text= in "
+    "datasets.read."
 )
 
 
@@ -26,7 +39,7 @@ def doubt(
     values = column.dropna()
     if values.empty:
         return "has no values."
-    if _holds_dates(values):
+    if holds_dates(values):
         return (
             "holds dates or times. They stay as text, so each is a category of its "
             "own, and rows that follow one another in time may not be independent."
@@ -49,7 +62,7 @@ def doubt(
     return "has no name in the header." if unnamed else None
 
 
-def _holds_dates(values: pd.Series) -> bool:
+def holds_dates(values: pd.Series) -> bool:
     sample = values.iloc[:100].tolist()
     dates = sum(isinstance(v, str) and bool(_DATE.fullmatch(v)) for v in sample)
     return 2 * dates > len(sample)
@@ -67,7 +80,7 @@ def _is_row_id(name: str, values: pd.Series, unnamed: bool) -> bool:
     if numeric and (values.to_numpy() % 1).any():
         return False
     count, distinct = len(values), values.nunique()
-    if unnamed or _ID_NAME.search(name):
+    if unnamed or ID_NAME.search(name) or _COUNTER_NAME.search(name):
         return count > 1 and distinct >= 0.8 * count
     if distinct < count:
         return False
@@ -77,3 +90,56 @@ def _is_row_id(name: str, values: pd.Series, unnamed: bool) -> bool:
     counts_up = count >= 5 and (steps == 1).all()
     shuffled = count >= 10 and values.max() - values.min() == count - 1
     return bool(counts_up or shuffled or (count >= 20 and (steps > 0).all()))
+
+
+def on_columns(columns: Sequence[Column], table: pd.DataFrame) -> Iterator[str]:
+    """Name the columns that are doubtful, or that the encoder may have misread."""
+    for column, (_, values) in zip(columns, table.items(), strict=True):
+        if remark := _remark(column, values):
+            yield f"Column {column.name!r} {remark}"
+
+
+def _remark(column: Column, values: pd.Series) -> str | None:
+    found = column.read(values)
+    unknown, present = len(column.unknown(found)), np.sum(~pd.isna(found))
+    if problem := doubt(column.name, pd.Series(found).infer_objects()):
+        return problem
+    if isinstance(column, CategoryColumn):
+        if not column.categories:
+            return f"is not used: no value is repeated in the learning rows. {_AMOUNTS}"
+        if unknown > present / 4:
+            return (
+                f"is read as categories, and {unknown:,} of its values are too rare to "
+                f"be used. {_AMOUNTS}"
+            )
+    elif unknown:
+        return (
+            f"is read as numbers, so its text cells ({unknown:,}) count as missing. "
+            f"{_CODES}"
+        )
+    elif isinstance(values.dtype, pd.StringDtype) and values.nunique() > 2:
+        return f"is read as numbers, though it is stored as text. {_CODES}"
+    return None
+
+
+def check_usable(columns: Sequence[Column], table: pd.DataFrame) -> None:
+    """Speak up if the encoder would lose most of a column, and far more than it did."""
+    for column, (_, values) in zip(columns, table.items(), strict=True):
+        found = column.read(values)
+        lost, present = column.unknown(found), int((~pd.isna(found)).sum())
+        if len(lost) <= present * max(0.5, 2 * column.unread):
+            continue
+        problem = (
+            f"In column {column.name!r}, {len(lost):,} of {present:,} values, such as "
+            f"{lost[0]!r}, are of no use to the model."
+        )
+        if (
+            isinstance(column, NumberColumn)
+            and not column.unread
+            and is_number(str(lost[0]))
+        ):
+            raise ValueError(
+                f"{problem} Load the file with simbook.datasets.read, which reads "
+                "currency signs and decimal commas, or convert the column yourself."
+            )
+        warnings.warn(f"{problem} Check how they are written.", stacklevel=3)

@@ -12,8 +12,8 @@ from sklearn.utils.validation import check_is_fitted
 from simbook.support import checks
 from simbook.support.checks import Array
 from simbook.tables.columns import MOST_CATEGORIES, encode, learn_columns
+from simbook.tables.doubts import check_usable
 from simbook.tables.frames import as_table, column_names, match_columns
-from simbook.tables.new_rows import check_new_rows
 
 
 class TableEncoder(TransformerMixin, BaseEstimator):
@@ -109,7 +109,7 @@ class TableEncoder(TransformerMixin, BaseEstimator):
         """
         check_is_fitted(self)
         table = match_columns(X, self._names, self.n_features_in_, "TableEncoder")
-        check_new_rows(self.columns_, table)
+        check_usable(self.columns_, table)
         return encode(self.columns_, table)
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[Any]:

@@ -1,4 +1,4 @@
-"""Take in a user's table and labels, and match new rows to those a model learnt on."""
+"""Take in a user's table, and match new rows to those a model learnt on."""
 
 import re
 from typing import Any
@@ -6,7 +6,6 @@ from typing import Any
 import narwhals as nw
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from scipy.sparse import issparse
 
 Names = tuple[Any, ...] | None
@@ -103,20 +102,3 @@ def _is_unlisted(name: Any, table: pd.DataFrame) -> bool:
         return False
     first, last = table.attrs[LIBSVM_SPAN]
     return not first <= int(index[1]) <= last
-
-
-def read_labels(y: Any, n_rows: int) -> NDArray[Any]:
-    """Return the labels as an array of their own type, one for each row."""
-    if np.ndim(y) != 1 or len(y) != n_rows:
-        raise ValueError(
-            f"y must hold one label for each of the {n_rows} rows of X; got shape "
-            f"{np.shape(y)}. Pass a list, a Series or a one-dimensional array."
-        )
-    plain = isinstance(y, np.ndarray) and not np.ma.isMaskedArray(y)
-    labels = y if plain else pd.Series(y).to_numpy()
-    if pd.isna(labels).any():
-        raise ValueError(
-            f"y has {pd.isna(labels).sum()} missing labels. Drop those rows; the "
-            "bound is then about rows that have a label."
-        )
-    return labels

@@ -119,7 +119,7 @@ def test_rows_arrive_in_the_form_given(form):
 
 def test_rows_are_matched_by_position_and_columns_by_name():
     frame = pd.DataFrame(X, index=np.arange(300)[::-1], columns=["a", "b", "c"])
-    clf = certified(X=frame, y=pd.Series(Y))
+    clf = certified(X=frame, y=pd.Series(Y, index=range(1, 301)))
     assert clf.bound_ == certified().bound_
     assert (clf.predict(frame[["c", "a", "b"]]) == clf.predict(frame)).all()
 
@@ -172,9 +172,6 @@ def test_an_earlier_fit_is_discarded_and_mentioned():
         clf.estimator_.coef_ == certified(LogisticRegression()).estimator_.coef_
     ).all()
     assert (fitted.coef_ == coef).all() and "already fitted" in words(clf)
-    frozen = make_pipeline(FrozenEstimator(StandardScaler().fit(X)), GaussianNB())
-    with pytest.warns(UserWarning, match="frozen"):
-        assert "frozen" in words(certified(frozen))
 
 
 def test_the_summary_states_the_bound_and_the_count():
@@ -199,12 +196,6 @@ def test_both_accounts_speak_of_a_rare_class():
         chances = binom.sf(found - 1, len(rows), [bound, bound + 0.001])
         assert chances[0] <= 0.025 < chances[1]
         assert "claim 90% confidence" in said
-
-
-def test_copied_rows_get_a_note_unless_they_are_grouped():
-    rows = np.repeat(np.arange(60), 5)
-    assert "repeat a learning row" in words(certified(X=X[rows], y=Y[rows]))
-    assert certified(X=X[rows], y=Y[rows], groups=rows).notes_ == ()
 
 
 def test_the_html_shows_labels_as_text():

@@ -10,7 +10,8 @@ from scipy.stats import binom
 from sklearn.tree import DecisionTreeClassifier
 
 import simbook as sb
-from simbook.certification import _certified, counting
+from simbook.certification import counting
+from simbook.certification.counting import split_rows
 
 DELTA, RUNS = 0.3, 100
 #: A valid bound fails more often than this once in a thousand experiments.
@@ -32,7 +33,7 @@ def failures(grouped):
         drawn = rng.integers(N_GROUPS, size=400)
         groups = np.repeat(np.arange(400), SIZES[drawn]) if grouped else None
         rows = drawn[groups] if grouped else drawn
-        clf = sb.CertifiedClassifier(DecisionTreeClassifier(), DELTA, rng)
+        clf = sb.CertifiedClassifier(DecisionTreeClassifier(), DELTA, rng, strict=False)
         right = clf.fit(X[rows], Y[rows], groups).predict(X) == Y
         recalls = clf.recall_bounds_.items()
         counts += [
@@ -50,10 +51,10 @@ def test_the_bounds_fail_no_more_often_than_delta(grouped):
 
 def test_learning_from_a_tenth_of_the_counted_rows_is_caught(monkeypatch):
     def leaky(*arguments):
-        learning, held_out = counting.split_rows(*arguments)
+        learning, held_out = split_rows(*arguments)
         return np.concatenate([learning, held_out[::10]]), held_out
 
-    monkeypatch.setattr(_certified, "split_rows", leaky)
+    monkeypatch.setattr(counting, "split_rows", leaky)
     assert failures(grouped=False)[0] > MOST_FAILURES
 
 
@@ -67,12 +68,12 @@ def test_giving_every_class_the_whole_of_delta_is_caught(monkeypatch):
 
 @pytest.mark.parametrize("step", ["split_rows", "from_mistakes"])
 def test_forgetting_the_groups_in_splitting_or_counting_is_caught(monkeypatch, step):
-    honest = getattr(_certified, step)
+    honest = getattr(counting, step)
     forgetful = {
         "split_rows": lambda m, groups, *rest: honest(m, None, *rest),
         "from_mistakes": lambda wrong, delta, groups: honest(wrong, delta),
     }
-    monkeypatch.setattr(_certified, step, forgetful[step])
+    monkeypatch.setattr(counting, step, forgetful[step])
     assert failures(grouped=True)[0] > MOST_FAILURES
 
 

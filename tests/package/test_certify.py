@@ -17,10 +17,16 @@ from scipy.sparse import csr_array
 from scipy.stats import binom
 
 import simbook as sb
+from simbook.certification.counting import split_rows
 from simbook.certification.ladder import _procedure
-from simbook.certification.ladder._procedure import learn_lattice, split
+from simbook.certification.ladder._procedure import learn_lattice
 from simbook.study import protocol
 from simbook.support import limits
+
+
+def split(m, seed):
+    return split_rows(m, None, 0.5, seed)
+
 
 M = 300
 FIRST, SECOND = split(M, 0)
@@ -375,11 +381,11 @@ ROWS, LABELS = np.arange(80.0).reshape(40, 2), np.arange(40) % 2
         ([[1, 2], [3]], [0, 1], {}, "all of one length"),
         (csr_array(ROWS), LABELS, {}, "toarray"),
         (ROWS + 1j, LABELS, {}, "string or a real number"),
-        (ROWS, LABELS[1:], {}, "one label for each"),
+        (ROWS, LABELS[1:], {}, "one entry for each"),
         (ROWS, np.zeros(40), {}, "only one class"),
         (ROWS, np.arange(40) % 3, {}, "3 classes.*CertifiedClassifier"),
-        (ROWS, ["a", "b"] * 19 + ["a", np.nan], {}, "missing labels"),
-        (ROWS, np.ma.masked_equal(np.arange(40) % 3, 2), {}, "missing labels"),
+        (ROWS, ["a", "b"] * 19 + ["a", np.nan], {}, "1 missing"),
+        (ROWS, np.ma.masked_equal(np.arange(40) % 3, 2), {}, "masked"),
         (ROWS, ["a", 1] * 20, {}, "different types"),
         (ROWS, np.arange(40) == split(40, 0)[1][0], {}, "one class only"),
         (ROWS, LABELS, {"delta": 1}, "delta must lie"),

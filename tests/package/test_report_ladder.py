@@ -13,11 +13,11 @@ from scipy.stats import binom
 
 import simbook as sb
 from simbook import certificates
-from simbook.certification.ladder._procedure import split
+from simbook.certification.counting import split_rows
 
 DELTA = 0.002
 X, Y = sb.datasets.TwoBalls(d=3, offset=0.5, radius=0.7).sample(200, random_state=0)
-COUNTED = split(200, 0)[1]
+COUNTED = split_rows(200, None, 0.5, 0)[1]
 
 
 @pytest.fixture(scope="module")

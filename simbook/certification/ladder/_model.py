@@ -7,13 +7,15 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from simbook._stored import states
+from simbook.certification.new_rows import Profile, warn_if_unnamed
 from simbook.support import limits
 from simbook.support.checks import Array
-from simbook.support.labels import check_known_labels
+from simbook.support.labels import check_known_labels, class_labels, mistakes
 from simbook.support.vectors import unit
 from simbook.tables.columns import Column, encode, expansion, learn_columns
-from simbook.tables.frames import Names, match_columns, read_labels
-from simbook.tables.new_rows import check_new_rows
+from simbook.tables.doubts import check_usable
+from simbook.tables.frames import Names, match_columns
 
 CONSTANT = 0.5
 
@@ -73,14 +75,13 @@ def _check_width(columns: tuple[Column, ...], table: pd.DataFrame) -> None:
         )
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Model:
-    """A classifier made by :func:`simbook.certify`. It can be pickled.
+    """A linear classifier on raw rows, made by :func:`simbook.certify`.
 
-    Its methods take rows in the form that ``certify`` was given. If both are
-    frames, columns are matched by name, and otherwise by position. Missing values and
-    unseen categories are allowed, with a warning if most of a column is unseen. Text
-    such as "£52.87" in a column of numbers is refused.
+    Its methods take rows in the form that ``certify`` was given. If both are frames,
+    columns are matched by name, and otherwise by position. It can be pickled.
+    :book:`Theorem 9.14 <09c-certify#theorem-9-14>` bounds its error rate.
 
     Attributes
     ----------
@@ -88,15 +89,25 @@ class Model:
         The weights of the encoded features, which :meth:`transform` returns.
     classes_ : array of shape (2,)
         The two labels, sorted. The second plays +1.
+    strict : bool
+        Whether :meth:`predict` refuses rows that are plainly unlike those that the
+        model learnt from, or only warns. You may change it.
+
+    Examples
+    --------
+    >>> import simbook as sb
+    >>> X, y = sb.datasets.load("wdbc")
+    >>> model = sb.certify(X[:400], y[:400], random_state=0).model
+    >>> model.score(X[400:], y[400:]) > 0.9
+    True
     """
 
     coef_: Array
     classes_: NDArray[Any]
     _encoder: Encoder
     _column_names: Names
-    # The columns in which text such as "1,5" draws a warning and no error, because
-    # certify met some there. A model of the first release has no record: all of them.
-    _lenient: frozenset[str] | None = None
+    _profile: Profile | None
+    strict: bool
 
     @property
     def feature_names_(self) -> tuple[str, ...]:
@@ -104,28 +115,69 @@ class Model:
         return self._encoder.feature_names()
 
     def transform(self, X: Any) -> Array:
-        """Return the encoded rows, an array of shape (m, d) with rows of length 1."""
-        columns, lenient = self._encoder.columns, self._lenient
-        table = match_columns(X, self._column_names, len(columns), "the model")
-        if lenient is None:
-            lenient = frozenset(column.name for column in columns)
-        check_new_rows(columns, table, lenient)
-        return self._encoder.transform(table)
+        """Return the encoded rows, an array of shape (m, d) with rows of length 1.
+
+        Parameters
+        ----------
+        X : frame or array
+            Raw rows.
+        """
+        return self._encoder.transform(self._table(X))
 
     def decision_function(self, X: Any) -> Array:
-        """Return f(x) for each row: positive where ``classes_[1]`` is predicted."""
-        return self.transform(X) @ self.coef_[0]
+        """Return f(x) for each row: positive where ``classes_[1]`` is predicted.
+
+        Parameters
+        ----------
+        X : frame or array
+            Raw rows. Those that :meth:`predict` would refuse draw only a warning.
+        """
+        return self._checked_scores(X, refuse=False)
 
     def predict(self, X: Any) -> NDArray[Any]:
-        """Return the predicted label of each row."""
-        return self.classes_[(self.decision_function(X) > 0).astype(int)]
+        """Return the predicted label of each row.
+
+        Parameters
+        ----------
+        X : frame or array
+            Raw rows. If ``strict`` is on, they are refused if a column has far more
+            gaps, unknown words or far-off numbers than the held-out rows had.
+        """
+        return self.classes_[(self._checked_scores(X, self.strict) > 0).astype(int)]
 
     def score(self, X: Any, y: Any) -> float:
-        """Return the share of rows whose label is predicted correctly."""
-        predicted = self.predict(X).astype(object)
-        labels = read_labels(y, len(predicted)).astype(object)
+        """Return the share of rows whose label is predicted correctly.
+
+        Parameters
+        ----------
+        X : frame or array
+            Raw rows. Those that :meth:`predict` would refuse draw only a warning.
+        y : array of shape (m,)
+            Their true labels, written as they were for ``certify``.
+        """
+        predicted = self.classes_[(self._checked_scores(X, False) > 0).astype(int)]
+        labels = class_labels(y, "y", len(predicted), any_two=True)
         check_known_labels(labels, self.classes_)
-        return float(np.mean(predicted == labels))
+        return float(np.mean(~mistakes(labels, predicted)))
+
+    def _table(self, X: Any) -> pd.DataFrame:
+        width = len(self._encoder.columns)
+        return match_columns(X, self._column_names, width, "the model")
+
+    def _scores(self, table: pd.DataFrame) -> Array:
+        return self._encoder.transform(table) @ self.coef_[0]
+
+    def _checked_scores(self, X: Any, refuse: bool) -> Array:
+        table = self._table(X)
+        warn_if_unnamed(X, self._column_names, "the model")
+        if self._profile is None:  # all that can be checked is what the encoder knows
+            check_usable(self._encoder.columns, table)
+        else:
+            self._profile.check(table, self._scores, refuse)
+        return self._scores(table)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(states.ladder_model(state))
 
     def __repr__(self) -> str:
         return f"Model(classes={self.classes_.tolist()}, features={self.coef_.size})"

@@ -1,19 +1,21 @@
 """The steps of :func:`certify`, in the order that keeps its bounds true."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from numbers import Integral
+from functools import partial
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from simbook import certificates, rademacher
 from simbook.certificates import Certificate
-from simbook.certification.counting import class_recalls, split_rows
+from simbook.certification import safeguards, summary
+from simbook.certification.counting import split_table
 from simbook.certification.ladder._model import Model, learn_encoder
 from simbook.certification.ladder._report import CertifiedModel, Report
+from simbook.certification.new_rows import learn_profile
+from simbook.certification.rows import read_cells
 from simbook.domains import Ball
 from simbook.norms import Norm, get_norm
 from simbook.similarity import hinge_loss
@@ -21,14 +23,16 @@ from simbook.solvers import two_stages
 from simbook.solvers.tuning import choose_lam
 from simbook.support import checks
 from simbook.support.checks import Array, Seed
-from simbook.support.labels import two_classes
+from simbook.support.labels import class_labels, misaligned, two_classes
 from simbook.support.progress import clock
 from simbook.support.vectors import unit
-from simbook.tables import advice
-from simbook.tables.frames import as_table, column_names, read_labels
-from simbook.tables.new_rows import with_numerals
+from simbook.tables import doubts
+from simbook.tables.frames import as_table, column_names
 
 FEWEST_ROWS = 20
+
+Sample = tuple[Array, Array]
+Rung = Callable[..., Certificate]
 
 
 def certify(
@@ -38,6 +42,7 @@ def certify(
     norm: str | Norm = "frobenius",
     delta: float = 0.05,
     random_state: Seed = None,
+    strict: bool = True,
 ) -> Report:
     """Train a classifier on raw data, and bound its error rate on new rows.
 
@@ -60,9 +65,9 @@ def certify(
 
     If the rows are independent draws from one distribution, then ``report.bound`` is
     below the error rate of ``report.model`` with probability at most ``delta``, and
-    likewise for the other two. Chapter 9 has the proof. That is a promise about one
-    call: to keep the best of n calls, with other norms, columns or seeds, pass
-    ``delta / n``.
+    likewise for the other two. That is :book:`Theorem 9.14 <09c-certify#theorem-9-14>`,
+    a promise about one call: to keep the best of n calls, with other norms, columns or
+    seeds, pass ``delta / n``.
 
     Parameters
     ----------
@@ -74,13 +79,19 @@ def certify(
     y : array of shape (m,)
         Any two labels, matched to the rows by position.
     norm : str or Norm
-        "l1", "frobenius", "l21", "trace", or a norm of your own.
+        The penalty on the similarity matrix: "l1", "frobenius", "l21", "trace", or a
+        norm of your own.
     delta : float
         The largest probability with which a bound may fail.
     random_state : int, Generator or None
         Seeds the shuffle. By default each call draws a fresh one, which is valid for
         rows in any order. A seed makes the result repeatable: choose it before you
         see any result, and only if the rows have not been sorted by their values.
+    strict : bool
+        Whether to act on :book:`the checks <09c-certify#what-is-checked>`. The bounds
+        are then widened if repeated rows may be copies. An id that repeats, or indexes
+        in different orders, are refused, and the models refuse new rows that are
+        plainly unlike the old. False turns each of these into a note or a warning.
 
     Returns
     -------
@@ -89,25 +100,33 @@ def certify(
 
     Examples
     --------
-    >>> rng = np.random.default_rng(1)
-    >>> X = rng.normal(size=(2000, 3))
+    >>> import numpy as np
+    >>> import simbook as sb
+    >>> X = np.random.default_rng(1).normal(size=(2000, 3))
     >>> y = np.where(X[:, 0] > 0.5, "tall", "short")
-    >>> report = certify(X, y, random_state=0)
+    >>> report = sb.certify(X, y, random_state=0)
     >>> report.bound < 0.05
     True
     >>> report.model.predict([[2.0, 0.0, 0.0], [-1.0, None, 1.0]]).tolist()
     ['tall', 'short']
     """
     norm, delta, table = get_norm(norm), checks.delta(delta), as_table(X)
-    labels = read_labels(y, len(table))
-    first, second = split(len(table), random_state)
-    classes = _two_classes(labels, first)
+    if len(table) < FEWEST_ROWS:
+        raise ValueError(
+            f"certify needs at least {FEWEST_ROWS} rows, half to learn from and half "
+            f"to count errors on; got {len(table)}. A useful bound takes a few hundred."
+        )
+    labels, cells = class_labels(y, "y", len(table), any_two=True), read_cells(table)
+    classes = two_classes(labels, "Use CertifiedClassifier, which takes any number.")
+    faults = [*misaligned(X=X, y=y), *safeguards.repeated_ids(cells)]
+    notes = safeguards.refuse(faults, strict)
+    split = split_table(cells, labels, None, 0.5, random_state)
     signs = np.where(labels == classes[1], 1.0, -1.0)
 
     # All that the bounds take as fixed in advance is learnt from the first half.
-    encoder = learn_encoder(table.iloc[first])
+    encoder = learn_encoder(table.iloc[split.learning])
     features = encoder.transform(table)
-    X1, y1, X2, y2 = features[first], signs[first], features[second], signs[second]
+    X1, y1 = features[split.learning], signs[split.learning]
     with clock("Trying values of λ"):
         lam = choose_lam(X1, y1, norm, folds=3).lam
     with clock("Fitting the first half"):
@@ -117,18 +136,31 @@ def certify(
     # From here on every row may be used, and the bounds count the second half.
     with clock("Fitting all the rows"):
         full_fit = two_stages(features, signs, norm, lam).coef
-    holdout = certificates.holdout(half_fit, X2, y2, delta=delta)
-    constant_error = float(min(np.mean(signs > 0), np.mean(signs < 0)))
+    samples = [(features[rows], signs[rows]) for rows in split.samples(strict)]
+    holdout = _largest(partial(certificates.holdout, half_fit, delta=delta), samples)
+    _, constant_error = split.guessing(strict)
     limit = min(2 * holdout.value, (holdout.value + constant_error) / 2)
     with clock("Working out the bounds"):
-        rounding = round_to_lattice(full_fit, lattice, X2, y2, limit=limit, delta=delta)
-        rungs = _lower_rungs(full_fit, half_fit, X2, y2, norm, lam, delta)
+        rounding = round_to_lattice(full_fit, lattice, samples, limit, delta)
+        rungs = []
+        for rung in _lower_rungs(full_fit, half_fit, norm, lam):
+            with suppress(NotImplementedError):  # a custom norm may lack rungs 0 and 1
+                rungs.append(_largest(partial(rung, delta=delta), samples))
     ladder = {rung.name: rung for rung in [*rungs, rounding.certificate, holdout]}
 
-    lenient = with_numerals(encoder.columns, table)
+    wrong = (features @ half_fit > 0) != (signs > 0)
+    notes += summary.on_repeats(split, wrong, delta, strict)
+    notes += safeguards.notes(cells, split, random_state)
+    notes += doubts.on_columns(encoder.columns, table)
+    if not full_fit.any():
+        notes.append(
+            "On all the rows the method learns the zero classifier: the signed mean "
+            "is too small for it to find a direction."
+        )
+    profile = learn_profile(cells, split)
 
     def model(coef: Array) -> Model:
-        return Model(coef[None, :], classes, encoder, column_names(X), lenient)
+        return Model(coef[None, :], classes, encoder, column_names(X), profile, strict)
 
     return Report(
         model=model(rounding.coef),
@@ -141,85 +173,42 @@ def certify(
         progress=rounding.progress,
         lam=lam,
         n_rows=len(table),
-        notes=(
-            *on_order(signs, random_state),
-            *advice.on_columns(encoder.columns, table, labels),
-            *advice.on_wild_values(encoder.columns, table),
-            *advice.on_repeats(table, first, second),
-            *on_fit(full_fit),
-        ),
-        recalls=class_recalls(labels, second, (X2 @ half_fit > 0) != (y2 > 0), delta),
+        notes=tuple(notes),
+        recalls=split.recalls(wrong, delta, strict),
     )
 
 
-def split(m: int, random_state: Seed) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """Return the row numbers of two random halves. They depend on no row's content."""
-    if m < FEWEST_ROWS:
-        raise ValueError(
-            f"certify needs at least {FEWEST_ROWS} rows, half to learn from and half "
-            f"to count errors on; got {m}. A useful bound takes a few hundred."
-        )
-    return split_rows(m, None, 0.5, random_state)
+def _largest(rung: Rung, samples: list[Sample]) -> Certificate:
+    """Return a bound that holds if any one of the samples is independent."""
+    found = max((rung(X, y) for X, y in samples if len(y)), key=lambda c: c.value)
+    if all(len(y) for _, y in samples):
+        return found
+    return replace(found, value=max(found.value, 1.0), empirical=0.0, m=0)
 
 
-def _two_classes(labels: NDArray[Any], first: NDArray[np.intp]) -> NDArray[Any]:
-    """Return the two labels, sorted. Both must occur in the first half."""
-    classes = two_classes(labels, "Use CertifiedClassifier, which takes any number.")
-    if len(np.unique(labels[first])) == 1:
-        counts = np.array([np.sum(labels == label) for label in classes])
-        raise ValueError(
-            f"The class {classes.tolist()[counts.argmin()]!r} has {counts.min()} of "
-            f"the {len(labels)} rows, and the random half that we learn from holds "
-            "one class only. Collect more rows of that class: trying other seeds or "
-            "copying rows would void the guarantee."
-        )
-    return classes
+def _lower_rungs(coef: Array, prior: Array, norm: Norm, lam: float) -> list[Rung]:
+    """Return rungs 0 to 6 for the unrounded fit, as functions of the counted rows."""
+    d, ball = len(coef), Ball(1.0)
 
+    def from_hinge(rung: Rung, X: Array, y: Array, delta: float) -> Certificate:
+        average = rademacher.upper_bound(m=len(y), d=d, norm=norm, domain=ball)
+        size = rademacher.x_star(norm=norm, domain=ball, d=d)
+        loss, m = hinge_loss(coef, X, y), len(y)
+        return rung(loss, rademacher=average, x_star=size, m=m, lam=lam, delta=delta)
 
-def _lower_rungs(
-    coef: Array, prior: Array, X: Array, y: Array, norm: Norm, lam: float, delta: float
-) -> list[Certificate]:
-    """Return rungs 0 to 6 for the unrounded fit, counting the rows ``X``."""
-    (m, d), ball, rungs = X.shape, Ball(1.0), []
-    with suppress(NotImplementedError):  # a custom norm may have no closed-form bound
-        terms: dict[str, Any] = {
-            "rademacher": rademacher.upper_bound(m=m, d=d, norm=norm, domain=ball),
-            "x_star": rademacher.x_star(norm=norm, domain=ball, d=d),
-        }
-        for rung in (certificates.paper, certificates.sharpened):
-            rungs.append(
-                rung(hinge_loss(coef, X, y), m=m, lam=lam, delta=delta, **terms)
-            )
     return [
-        *rungs,
-        certificates.ramp(coef, X, y, delta=delta),
-        certificates.pac_bayes(coef, X, y, delta=delta),
-        certificates.shifted_threshold(coef, X, y, delta=delta),
-        certificates.learnt_prior(coef, X, y, prior=prior, delta=delta),
-        certificates.occam(coef, X, y, delta=delta),
+        partial(from_hinge, certificates.paper),
+        partial(from_hinge, certificates.sharpened),
+        partial(certificates.ramp, coef),
+        partial(certificates.pac_bayes, coef),
+        partial(certificates.shifted_threshold, coef),
+        partial(certificates.learnt_prior, coef, prior=prior),
+        partial(certificates.occam, coef),
     ]
 
 
-def on_order(signs: Array, random_state: Seed) -> Iterator[str]:
-    """Speak up if a fixed shuffle meets rows that are plainly not in random order."""
-    changes = np.count_nonzero(np.diff(signs))
-    expected = 2 * np.sum(signs > 0) * np.mean(signs < 0)
-    if isinstance(random_state, Integral) and changes < expected / 4:
-        yield (
-            "The rows seem to be sorted by class. The confidence then rests on a "
-            "random shuffle, and a fixed random_state may be an unlucky one. Call "
-            "certify once with no random_state, and keep that report instead."
-        )
-
-
-def on_fit(full_fit: Array) -> Iterator[str]:
-    """Speak up if the method has learnt nothing."""
-    if not full_fit.any():
-        yield (
-            "On all the rows the method learns the zero classifier: the signed mean "
-            "is too small for it to find a direction."
-        )
-
+# Rung 7 holds for every point of a lattice at once. So only learn_lattice bears on the
+# truth of the bound: the search for a good point may use any row in any way.
 
 # The spacings, in units of 1/√m for m first rows. They share δ equally.
 SPACINGS = (4.0, 2.0, 1.0, 1 / 2, 1 / 4, 1 / 8, 1 / 16)
@@ -262,7 +251,7 @@ def learn_lattice(coef: Array, X: Array) -> Lattice:
 
 
 def round_to_lattice(
-    target: Array, lattice: Lattice, X: Array, y: Array, *, limit: float, delta: float
+    target: Array, lattice: Lattice, samples: list[Sample], limit: float, delta: float
 ) -> Rounding:
     """Move from the centre towards ``target`` as far as the bound can afford.
 
@@ -273,9 +262,8 @@ def round_to_lattice(
 
     def assess(spacing: float, moves: Array, progress: float) -> Rounding:
         centre, basis = lattice.centre, spacing * lattice.basis
-        certificate = certificates.rounded(
-            moves, X, y, centre=centre, basis=basis, delta=delta / len(SPACINGS)
-        )
+        rung = partial(certificates.rounded, moves, centre=centre, basis=basis)
+        certificate = _largest(partial(rung, delta=delta / len(SPACINGS)), samples)
         coef = centre + basis @ moves
         return Rounding(coef, replace(certificate, delta=delta), progress)
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from simbook.certificates import Certificate
 from simbook.certification import summary
-from simbook.certification.counting import Recall, on_recall
+from simbook.certification.counting import Recall
 from simbook.certification.ladder._model import Model
-from simbook.certification.summary import Paragraph, confidence
+from simbook.certification.summary import Paragraph, confidence, on_recall
 from simbook.results import round_up
 
 HEADER = ("Rung", "Model", "Bound")
@@ -29,7 +29,18 @@ class CertifiedModel:
     Attributes
     ----------
     model : Model
+        A classifier that predicts from raw rows.
     bound : float
+        An upper bound on the probability that it errs on a new row, by
+        :book:`Theorem 9.14 <09c-certify#theorem-9-14>`.
+
+    Examples
+    --------
+    >>> import simbook as sb
+    >>> X, y = sb.datasets.load("wdbc")
+    >>> pair = sb.certify(X, y, random_state=0).holdout
+    >>> pair.bound < 0.1, len(pair.model.predict(X))
+    (True, 569)
     """
 
     model: Model
@@ -40,8 +51,9 @@ class CertifiedModel:
 class Report:
     """Models with guarantees. It prints as an account in words, and can be pickled.
 
-    Each bound holds with probability at least 1 - δ on its own. A choice between two
-    of them, made after reading both, holds with probability at least 1 - 2δ.
+    Each bound holds with probability at least 1 - δ on its own
+    (:book:`Theorem 9.14 <09c-certify#theorem-9-14>`). A choice between two of them,
+    made after reading both, holds with probability at least 1 - 2δ.
 
     Attributes
     ----------
@@ -76,6 +88,13 @@ class Report:
     recalls : tuple
         For each class, its ``label`` and a lower ``bound`` on the recall of
         ``holdout.model``. The two hold together with probability at least 1 - δ.
+
+    Examples
+    --------
+    >>> import simbook as sb
+    >>> report = sb.certify(*sb.datasets.load("wdbc"), random_state=0)
+    >>> report.holdout.bound < report.constant_error < report.ladder["paper"].value
+    True
     """
 
     model: Model
@@ -117,13 +136,13 @@ def _account(report: Report) -> list[Paragraph]:
 
 def _guarantee(report: Report) -> str:
     negative, positive = report.model.classes_.tolist()
-    test = report.ladder["hold-out"]
+    learnt = report.n_rows // 2
+    errors = summary.errors(report.ladder["hold-out"], report.n_rows - learnt)
     return (
         f"With {confidence(report.delta)}, report.holdout.model has an error rate of "
         f"at most {round_up(report.holdout.bound)} in telling {negative!r} from "
         f"{positive!r} on new rows. It is the paper's classifier fitted to "
-        f"{report.n_rows - test.m:,} of the rows, and errs on "
-        f"{round(test.empirical * test.m):,} of the other {test.m:,}."
+        f"{learnt:,} of the rows, and {errors}."
     )
 
 

@@ -1,0 +1,164 @@
+"""Handle the user's rows in whatever form they have, and read them for the checks."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import joblib
+import narwhals as nw
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy.sparse import issparse
+from sklearn.utils import _safe_indexing
+
+from simbook.support.checks import Array, Mask
+from simbook.tables import doubts
+from simbook.tables.cells import LARGEST
+from simbook.tables.columns import numbers, read_column
+from simbook.tables.frames import as_table, column_names
+
+Rows = NDArray[np.intp]
+
+#: A sparse matrix with more entries than this is not read cell by cell.
+MOST_ENTRIES = 10_000_000
+#: A column with more values than this is no ordinary category.
+MANY = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """What the cells of a table mean, by the rule of :mod:`simbook.tables.cells`.
+
+    ``numbers`` has NaN for a gap or a word, and ``words`` has the words of the columns
+    that hold any. Rows that make no table, such as sounds of unequal length, are one
+    column of fingerprints, and have no ``names``.
+    """
+
+    names: list[str] | None
+    numbers: Array
+    words: dict[int, pd.Categorical]
+
+    @cached_property
+    def codes(self) -> Array:
+        """Finite numbers that are equal where the cells of a column are equal."""
+        codes = np.where(np.isnan(self.numbers), 2 * LARGEST, self.numbers + 0.0)
+        for j, words in self.words.items():
+            others = pd.factorize(codes[:, j])[0]
+            codes[:, j] = np.where(words.isna(), -1 - others, words.codes)
+        return codes
+
+    @cached_property
+    def gaps(self) -> Mask:
+        gaps = np.isnan(self.numbers)
+        for j, words in self.words.items():
+            gaps[:, j] &= words.isna()
+        return gaps
+
+    @cached_property
+    def stamps(self) -> Mask:
+        """The columns that say when a row was made, or number it: dates and ids."""
+        values, m = self.numbers, len(self.numbers)
+        rising = (values[1:] >= values[:-1]).all(axis=0)
+        span = values.max(axis=0) - values.min(axis=0)
+        dense = (span >= m - 1) & (span < 5 * m)  # as row numbers are, when shuffled
+        timed = np.array(["time" in name.lower() for name in self.names or [""]])
+        whole = (values[:MANY] % 1 == 0).all(axis=0) | timed | (values[0] > 1e9)
+        stamps = np.zeros(values.shape[1], dtype=bool)
+        for j in np.flatnonzero(whole & (rising | dense)):
+            stamps[j] = self.distinct(j) > (MANY if rising[j] else max(MANY, m - 1))
+        for j, words in self.words.items():
+            stamps[j] = doubts.holds_dates(pd.Series(words.dropna()))
+        for j, name in enumerate(self.names or ()):
+            is_id = doubts.ID_NAME.search(name) and self.distinct(j) > MANY
+            stamps[j] |= bool(is_id or doubts.DATE_NAME.search(name))
+        return stamps
+
+    def distinct(self, j: int) -> int:
+        return len(pd.unique(self.codes[~self.gaps[:, j], j]))
+
+
+def read_cells(X: Any) -> Cells:
+    """Read any rows that an estimator may take. No cell is refused here."""
+    table = table_of(X)
+    if table is None:
+        return Cells(
+            None, pd.factorize(pd.Series(_fingerprints(X)))[0][:, None] * 1.0, {}
+        )
+    plain = np.array([dtype.kind in "biuf" for dtype in table.dtypes])
+    amounts = table.iloc[:, plain].to_numpy(dtype=float, na_value=np.nan)
+    values, words = np.empty(table.shape), {}
+    values[:, plain] = np.where(np.isinf(amounts), np.nan, amounts)
+    for j in np.flatnonzero(~plain).tolist():
+        places, found = pd.factorize(read_column(table.iloc[:, j]))
+        found = np.append(found, np.nan)  # a gap has the place -1
+        values[:, j] = numbers(found)[places]
+        text = pd.Categorical([c if isinstance(c, str) else None for c in found])
+        if len(text.categories):
+            words[j] = text[places]
+    return Cells([str(name) for name in table.columns], values, words)
+
+
+def table_of(X: Any) -> pd.DataFrame | None:
+    """Return ``X`` as a frame with a number or a word in each cell, if it is one."""
+    if issparse(X):
+        return pd.DataFrame(X.toarray()) if np.prod(X.shape) <= MOST_ENTRIES else None
+    try:
+        if column_names(X) is None:
+            X = X if isinstance(X, np.ndarray) else np.array(X, dtype=object)
+            X = X.reshape(len(X), -1) if X.ndim > 2 else X
+        table = as_table(X)
+    except ValueError:  # documents, or rows of unequal shape
+        return None
+    for j, dtype in enumerate(table.dtypes):
+        kind = pd.api.types.infer_dtype(table.iloc[:, j]) if dtype.kind in "Oc" else ""
+        odd = kind.startswith(("mixed", "unknown"))
+        if kind == "complex" or (odd and not all(map(_is_cell, table.iloc[:, j]))):
+            return None
+    return table
+
+
+def _is_cell(value: Any) -> bool:
+    return pd.api.types.is_scalar(value) and not isinstance(value, complex)
+
+
+def _fingerprints(X: Any) -> list[str]:
+    if issparse(X):
+        rows = X.tolil()
+        return [repr(row) for row in zip(rows.rows, rows.data, strict=True)]
+    items = X if column_names(X) is None else as_table(X).to_numpy().tolist()
+    return [row if isinstance(row, str) else joblib.hash(row) for row in items]
+
+
+def count_rows(X: Any) -> int:
+    shape = getattr(X, "shape", None)
+    if isinstance(X, str | bytes | dict) or not (shape or hasattr(X, "__len__")):
+        raise ValueError(
+            "X must be an array, a frame, a sparse matrix or a list with one item for "
+            f"each row; got a {type(X).__name__}. To load a file, use "
+            "simbook.datasets.read."
+        )
+    return shape[0] if shape else len(X)
+
+
+def take_rows(X: Any, rows: Rows) -> Any:
+    return _safe_indexing(X.tocsr() if issparse(X) else X, rows)
+
+
+def with_column(X: Any, j: int, values: list[Any]) -> Any:
+    """Return a copy of the table ``X`` that has other values in column ``j``."""
+    if isinstance(X, pd.DataFrame):
+        declared = isinstance(X.dtypes.iloc[j], pd.CategoricalDtype)
+        X = X.copy()
+        X.isetitem(j, pd.Series(values, X.index, "category" if declared else None))
+        return X
+    if column_names(X) is not None:
+        frame = nw.from_native(X, eager_only=True)
+        cells = [None if pd.isna(value) else value for value in values]
+        column = nw.new_series(frame.columns[j], cells, backend=frame.implementation)
+        return frame.with_columns(column).to_native()
+    array = X.toarray() if issparse(X) else np.asarray(X)
+    plain = array.dtype.kind in "biuf" and not isinstance(values[0], str)
+    array = np.array(array if issparse(X) else X, dtype=float if plain else object)
+    array[(slice(None), *np.unravel_index(j, array.shape[1:]))] = values
+    return type(X)(array) if issparse(X) else array
