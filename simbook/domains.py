@@ -11,8 +11,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from simbook.support import checks
-from simbook.support.matrices import Array, Data, column_ranges, dense, squared_sums
-from simbook.support.vectors import unit
+from simbook.support.matrices import (
+    Array,
+    Data,
+    column_ranges,
+    dense,
+    squared_sums,
+    unit,
+)
 
 # Rows scaled to unit length can come out a few rounding errors too long.
 _ROUNDING = 1e-12

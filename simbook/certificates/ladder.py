@@ -12,7 +12,7 @@ from simbook.certificates.linear import SCALES, THRESHOLDS, VARIANCES
 from simbook.results import Certificate, constant_error
 from simbook.support import checks
 from simbook.support.checks import Array, Data
-from simbook.support.vectors import unit
+from simbook.support.matrices import unit
 
 WIDTHS = tuple(2 ** (-j / 2) for j in range(20))
 LENGTHS = tuple(2 ** (j / 2) for j in range(2, 22))

@@ -9,7 +9,7 @@ from simbook.certificates import formulas
 from simbook.results import Certificate, constant_error
 from simbook.support import checks, labels, matrices
 from simbook.support.checks import Array, Data
-from simbook.support.vectors import unit
+from simbook.support.matrices import unit
 
 SCALES = tuple(2 ** (j / 4) for j in range(45))
 THRESHOLDS = (0.0, 0.5, 1.0, 1.5, 2.0, 2.5, 3.0)

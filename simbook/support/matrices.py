@@ -110,6 +110,14 @@ def scale_rows(X: Data, scales: Array) -> Data:
     return sparse.diags_array(scales, format="csr") @ X
 
 
+def unit(vectors: Array) -> Array:
+    """Scale a vector, or each row of a matrix, to length 1. Zero stays zero."""
+    # Dividing by the largest entry first keeps the squares from overflowing.
+    largest = np.abs(vectors).max(axis=-1, keepdims=True)
+    scaled = vectors / np.where(largest > 0, largest, 1.0)
+    return scaled / np.maximum(np.linalg.norm(scaled, axis=-1, keepdims=True), 1.0)
+
+
 def squared_sums(X: Data, axis: int) -> Array:
     """Return the sum of the squares in each column (axis 0) or each row (axis 1)."""
     if isinstance(X, np.ndarray):

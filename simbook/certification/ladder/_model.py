@@ -12,7 +12,7 @@ from simbook.certification.new_rows import Profile, warn_if_unnamed
 from simbook.support import limits
 from simbook.support.checks import Array
 from simbook.support.labels import check_known_labels, class_labels, mistakes
-from simbook.support.vectors import unit
+from simbook.support.matrices import unit
 from simbook.tables.columns import Column, encode, expansion, learn_columns
 from simbook.tables.doubts import check_usable
 from simbook.tables.frames import Names, match_columns

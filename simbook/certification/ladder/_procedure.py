@@ -24,8 +24,8 @@ from simbook.solvers.tuning import choose_lam
 from simbook.support import checks
 from simbook.support.checks import Array, Seed
 from simbook.support.labels import class_labels, misaligned, two_classes
+from simbook.support.matrices import unit
 from simbook.support.progress import clock
-from simbook.support.vectors import unit
 from simbook.tables import doubts
 from simbook.tables.frames import as_table, column_names
 
