@@ -39,6 +39,7 @@ sphinx:
       - book/08c-interior-points
       - book/09b-pac-bayes
       - book/a3-khinchin-in-full
+      - book/a8-chaining
     templates_path: [book/_templates]
     html_additional_pages: {search: search.html}
     html_static_path: [book/_static]

@@ -21,6 +21,9 @@ parts:
       - file: book/a3-khinchin-in-full
       - file: book/a4-general-bound
       - file: book/a5-linear-classes
+      - file: book/a6-what-can-be-learnt
+      - file: book/a7-modern-models
+      - file: book/a8-chaining
   - caption: The proofs
     chapters:
       - file: book/04-similarity-bounds
