@@ -19,6 +19,7 @@ from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 
 from book._ext.conventions import unmarked
+from simbook.display.live import WIDGET_VIEW
 from simbook.display.solutions import FIRST_CELL, NEXT_CELL
 from tools.contents import notebooks
 
@@ -29,7 +30,6 @@ KERNEL_ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
     "PYTHONHASHSEED": "0",
 }
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 METADATA = {
     "kernelspec": {
         "display_name": "Python 3 (ipykernel)",

@@ -1,9 +1,11 @@
 """The controls of a figure in a running kernel, which redraw it on each move."""
 
 import traceback
+from base64 import b64encode
 from collections.abc import Callable
 from functools import partial
 from html import escape
+from itertools import starmap
 from numbers import Integral, Real
 from types import FunctionType
 from typing import Any
@@ -13,7 +15,10 @@ from IPython import get_ipython
 from IPython.display import display
 from matplotlib.figure import Figure
 
-from simbook.display.pictures import VECTOR_FORMATS, Picture, draw_frame
+from simbook.display.pictures import VECTOR_FORMATS, draw_frame
+
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+ERROR = '<pre role="alert" style="line-height: 1.3; white-space: pre-wrap">{}</pre>'
 
 
 class LiveFigure:
@@ -30,58 +35,40 @@ class LiveFigure:
         menus: dict[str, list[Any]],
         label: str,
         alt: str,
-        start: int,
     ) -> None:
         self.shell = get_ipython()
+        self.cell = self.shell.get_parent().get("metadata", {}).get("cellId")
         self.draw = with_present_variables(draw, self.shell.user_ns)
         self.values, self.options = values, menus
-        self.slider = control(widgets.SelectionSlider, label, values)
-        self.slider.index = int(start)
-        self.slider.layout.width = "min(40em, 98%)"
-        self.menus = {
-            name: control(widgets.Dropdown, name, options)
-            for name, options in menus.items()
-        }
-        self.note = widgets.HTML()
-        self.image = widgets.Image(tooltip=alt)
-        row = widgets.HBox([*self.menus.values()], layout={"flex_flow": "row wrap"})
+        self.slider = control(widgets.SelectionSlider, label, values, "min(40em, 98%)")
+        self.menus = [control(widgets.Dropdown, *menu) for menu in menus.items()]
+        self.note, self.image = widgets.HTML(), widgets.Image(tooltip=alt)
+        row = widgets.HBox(self.menus, layout={"flex_flow": "row wrap"})
         self.box = widgets.VBox([self.slider, row, self.note, self.image])
-        self.box.add_class("simbook-live")
-        for each in (self.slider, *self.menus.values()):
-            each.observe(self.redraw, "index")
 
-    def show(self, first: Picture) -> None:
-        self.put(first, "webp")
-        view = "application/vnd.jupyter.widget-view+json"
-        display(self.box, include=[view])
-        self.cell = self.shell.get_parent().get("metadata", {}).get("cellId")
+    def show(self, start: int) -> None:
+        self.slider.index = int(start)
+        self.redraw()
+        for each in (self.slider, *self.menus):
+            each.observe(self.redraw, "index")
+        display(self.box.add_class("simbook-live"), include=[WIDGET_VIEW])
         self.shell.events.register("pre_run_cell", self.release_if_run_again)
 
     def redraw(self, change: Any = None) -> None:
         value = self.values[self.slider.index]
         choices = {
-            name: self.options[name][menu.index] for name, menu in self.menus.items()
+            menu.description: self.options[menu.description][menu.index]
+            for menu in self.menus
         }
         try:
-            self.put(draw_frame(self.draw, value, choices, "live"), "png")
+            picture = draw_frame(self.draw, value, choices, "live")
         except Exception:
             self.image.layout.display = "none"  # it belongs to other values
-            self.note.value = (
-                '<pre role="alert" style="line-height: 1.3; white-space: pre-wrap">'
-                f"{escape(traceback.format_exc())}</pre>"
-            )
-
-    def put(self, picture: Picture, kind: str) -> None:
-        with self.image.hold_sync():
-            self.image.value, self.image.format = picture.data, kind
-            self.image.width = picture.width
-        self.image.layout.display = None
-        self.note.value = " · ".join(
-            f'<a download="figure.{ending}" href="{picture.address(mime)}">'
-            f"Save as {ending.upper()}</a>"
-            for mime, ending in VECTOR_FORMATS.items()
-            if mime in picture.vectors
-        )
+            self.note.value = ERROR.format(escape(traceback.format_exc()))
+        else:
+            self.image.value, self.image.width = picture.data, picture.width
+            self.image.layout.display = None
+            self.note.value = " · ".join(starmap(save_link, picture.vectors.items()))
 
     def release_if_run_again(self, run: Any) -> None:
         if run.cell_id and run.cell_id == self.cell:
@@ -89,14 +76,23 @@ class LiveFigure:
             close(self.box)
 
 
-def control(kind: Any, name: str, options: list[Any]) -> Any:
+def control(kind: Any, name: str, options: list[Any], width: str = "auto") -> Any:
     """A slider or a menu. It holds only positions, so the options may be anything."""
     return kind(
         options=[(text, index) for index, text in enumerate(value_names(options))],
         description=name,
         style={"description_width": "initial"},
-        layout={"width": "auto", "margin": "2px 1em 2px 2px"},
+        layout={"width": width, "margin": "2px 1em 2px 2px"},
     )
+
+
+def save_link(mime: str, content: str) -> str:
+    """A link that holds the picture as SVG, or as PDF, which comes in base 64."""
+    data = (
+        content if mime == "application/pdf" else b64encode(content.encode()).decode()
+    )
+    name = f"figure.{VECTOR_FORMATS[mime]}"
+    return f'<a download="{name}" href="data:{mime};base64,{data}">Save {name}</a>'
 
 
 def close(widget: Any) -> None:
@@ -122,8 +118,8 @@ def value_names(values: list[Any]) -> list[str]:
 
 def value_name(value: Any, digits: int) -> str:
     if isinstance(value, Real) and not isinstance(value, Integral):
-        rounded = float(f"{float(value):.{digits}g}")
-        return f"{rounded:.{max(digits, 6)}g}"
+        is_large = 10**digits <= abs(float(value)) < 1e6  # 1024 is not to read 1020
+        return f"{float(value):.0f}" if is_large else f"{float(value):.{digits}g}"
     return str(getattr(value, "__name__", value))
 
 

@@ -37,12 +37,6 @@ class Picture:
     def base64(self) -> str:
         return base64.b64encode(self.data).decode("ascii")
 
-    def address(self, mime: str) -> str:
-        """A link that holds one of the vector forms."""
-        content = self.vectors[mime]
-        raw = content.encode() if isinstance(content, str) else content
-        return f"data:{mime};base64,{base64.b64encode(raw).decode('ascii')}"
-
 
 def take_picture(fig: Figure, kind: Kind) -> Picture:
     """Draw the figure on white, encode it, and close it."""

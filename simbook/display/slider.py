@@ -95,7 +95,7 @@ def explore(
     firsts = {name: options[0] for name, options in menus.items()}
     frames = [draw_frame(draw, value, firsts, "webp") for value in values]
     if hasattr(get_ipython(), "kernel"):
-        LiveFigure(draw, values, menus, label, alt, start).show(frames[start])
+        LiveFigure(draw, values, menus, label, alt).show(start)
     bundle = {
         "text/plain": f"Slider over {label} = {', '.join(names)}: {alt}",
         "text/html": stored_slider(frames, names, label, alt, start, menus),
