@@ -16,6 +16,18 @@ from tools.contents import ROOT
 ARCHIVE = "simbook.zip"
 FOLDER = "simbook-course"  # a folder named simbook would be imported as the package
 HOW_TO = Path(__file__).with_name("archive_readme.md")
+# What `python -m tools.launch` needs, to open the archive as `make lab` opens the book.
+LAUNCHER = [
+    "_toc.yml",
+    "book/_ext/conventions.py",
+    "tools/__init__.py",
+    "tools/contents.py",
+    "tools/launch.py",
+    "tools/marks.py",
+    "tools/jupyter/custom.css",
+    "tools/jupyter/jupyter_server_config.py",
+    "tools/jupyter/labconfig/default_setting_overrides.json",
+]
 BUILD_WHEEL = "import sys, setuptools.build_meta as b; b.build_wheel(sys.argv[1])"
 INSTALL_NOTE = Template("""\
 *To run this notebook, install `simbook`, the package that comes with the book. \
@@ -73,8 +85,9 @@ def write_downloads(root: Path, site: Path) -> None:
         wheel = build_wheel(Path(folder))
         how_to = Template(HOW_TO.read_text(encoding="utf-8"))
         archive.writestr(f"{FOLDER}/README.md", how_to.substitute(wheel=wheel.name))
-        for path in (wheel, ROOT / "LICENSE"):
-            archive.write(path, f"{FOLDER}/{path.name}")
+        archive.write(wheel, f"{FOLDER}/{wheel.name}")
+        for name in ("LICENSE", *LAUNCHER):
+            archive.write(ROOT / name, f"{FOLDER}/{name}")
         note = install_note(wheel.name)
         for path in course_files(root):
             name = f"{FOLDER}/{path.relative_to(root).as_posix()}"

@@ -1,4 +1,4 @@
-"""JupyterLab's settings for the book. ``tools.lab`` and Binder both load them.
+"""JupyterLab's settings for the book. ``tools.launch`` and Binder load them.
 
 ``labconfig`` opens Markdown pages as they are read, leaves the left and right arrow
 keys to the sliders, and draws all of a notebook's cells at once, since on a busy
