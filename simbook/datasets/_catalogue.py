@@ -13,6 +13,8 @@ _CC_BY = "CC BY 4.0, https://creativecommons.org/licenses/by/4.0/"
 class DatasetInfo:
     """What a real data set holds and where it comes from. Print it to read it.
 
+    :func:`info` returns one for each set of :book:`Chapter 10 <10-real-data>`.
+
     Attributes
     ----------
     name : str
@@ -32,6 +34,11 @@ class DatasetInfo:
         The terms on which the data may be shared.
     changes : str
         How our copy differs from the original, apart from its labels and names.
+
+    Examples
+    --------
+    >>> sb.datasets.info("letter").classes
+    ('A-M', 'N-Z')
     """
 
     name: str

@@ -17,7 +17,8 @@ def load(name: str) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """Return a real data set, with no download and no scaling.
 
     The rows keep the order of their source, which is not always random, so shuffle
-    them before you split them.
+    them before you split them. :book:`Chapter 10 <10-real-data#eight-data-sets>`
+    introduces the sets.
 
     Parameters
     ----------
@@ -34,7 +35,6 @@ def load(name: str) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
 
     Examples
     --------
-    >>> import simbook as sb
     >>> X, y = sb.datasets.load("breast")
     >>> X.shape, int((y == 1).sum())
     ((683, 9), 239)
@@ -46,6 +46,8 @@ def load(name: str) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
 def info(name: str) -> DatasetInfo:
     """Describe a real data set: features, classes, domain, credit and licence.
 
+    The :book:`data credits <data-credits>` give the same facts for all eight.
+
     Parameters
     ----------
     name : str
@@ -54,10 +56,10 @@ def info(name: str) -> DatasetInfo:
     Returns
     -------
     DatasetInfo
+        The description, which prints as text.
 
     Examples
     --------
-    >>> import simbook as sb
     >>> breast = sb.datasets.info("breast")
     >>> breast.classes, breast.feature_names[0]
     (('benign', 'malignant'), 'clump thickness')

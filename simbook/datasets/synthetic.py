@@ -20,6 +20,8 @@ class TwoBalls:
 
     The balls are centred at plus and minus ``offset`` along the first axis, so the
     other features are noise. They overlap if ``radius`` exceeds ``offset``.
+    A linear classifier's true risks have closed forms, to set beside a bound such as
+    :book:`Theorem 2 <02b-main-results#theorem-2>`.
 
     Parameters
     ----------
@@ -34,7 +36,7 @@ class TwoBalls:
 
     Examples
     --------
-    >>> rho = TwoBalls(d=1, offset=0.25, radius=0.5)
+    >>> rho = sb.datasets.TwoBalls(d=1, offset=0.25, radius=0.5)
     >>> rho.error_rate([1.0]), rho.domain
     (0.25, Ball(radius=0.75))
     """
@@ -67,7 +69,21 @@ class TwoBalls:
         return self.error_rate(self._first_axis())
 
     def sample(self, m: int, random_state: Seed = None) -> tuple[Array, Labels]:
-        """Draw ``m`` independent examples, as ``X`` and ``y``."""
+        """Draw independent examples.
+
+        Parameters
+        ----------
+        m : int
+            The number of examples.
+        random_state : int or numpy.random.Generator, optional
+            The seed. With none, each call draws afresh.
+
+        Returns
+        -------
+        X : array of shape (m, d)
+        y : array of shape (m,)
+            The labels, -1 or +1.
+        """
         m, rng = checks.count(m, "m"), checks.generator(random_state)
         side = rng.choice([-1, 1], size=m)
         X = rng.standard_normal((m, self.d))
@@ -77,7 +93,13 @@ class TwoBalls:
         return X, np.where(rng.random(m) < self.flip, -side, side)
 
     def hinge_risk(self, coef: ArrayLike) -> float:
-        """Return the expected hinge loss of ``f(x) = coef @ x``."""
+        """Return the expected hinge loss of ``f(x) = coef @ x``.
+
+        Parameters
+        ----------
+        coef : array of shape (d,)
+            The classifier's weight for each feature. There is no intercept.
+        """
         centre, spread = self._margin_law(coef)
         if spread == 0:
             return 1.0
@@ -86,7 +108,13 @@ class TwoBalls:
         return spread * ((1 - self.flip) * kept + self.flip * flipped)
 
     def error_rate(self, coef: ArrayLike) -> float:
-        """Return the chance that ``y * (coef @ x) <= 0``; a tie is an error."""
+        """Return the chance that ``y * (coef @ x) <= 0``; a tie is an error.
+
+        Parameters
+        ----------
+        coef : array of shape (d,)
+            The classifier's weight for each feature. There is no intercept.
+        """
         centre, spread = self._margin_law(coef)
         if spread == 0:
             return 1.0
@@ -120,7 +148,8 @@ class TwoBalls:
 class Finite:
     """A distribution on finitely many examples.
 
-    It turns any data set into a population whose true risks are known.
+    It turns any data set into a population whose true risks are known, to set beside
+    a bound such as :book:`Theorem 2 <02b-main-results#theorem-2>`.
 
     Parameters
     ----------
@@ -133,7 +162,8 @@ class Finite:
 
     Examples
     --------
-    >>> Finite([[1], [1], [-2]], [1, -1, -1], [0.5, 0.25, 0.25]).bayes_error
+    >>> rho = sb.datasets.Finite([[1], [1], [-2]], [1, -1, -1], [0.5, 0.25, 0.25])
+    >>> rho.bayes_error
     0.25
     """
 
@@ -173,17 +203,43 @@ class Finite:
         return float(np.minimum(positive, negative).sum())
 
     def sample(self, m: int, random_state: Seed = None) -> tuple[Array, Labels]:
-        """Draw ``m`` independent examples, as ``X`` and ``y``."""
+        """Draw independent examples.
+
+        Parameters
+        ----------
+        m : int
+            The number of examples.
+        random_state : int or numpy.random.Generator, optional
+            The seed. With none, each call draws afresh.
+
+        Returns
+        -------
+        X : array of shape (m, d)
+        y : array of shape (m,)
+            The labels, -1 or +1.
+        """
         m, rng = checks.count(m, "m"), checks.generator(random_state)
         rows = rng.choice(len(self.y), size=m, p=self.weights)
         return self.X[rows], self.y[rows]
 
     def hinge_risk(self, coef: ArrayLike) -> float:
-        """Return the expected hinge loss of ``f(x) = coef @ x``."""
+        """Return the expected hinge loss of ``f(x) = coef @ x``.
+
+        Parameters
+        ----------
+        coef : array of shape (d,)
+            The classifier's weight for each feature. There is no intercept.
+        """
         return float(self.weights @ np.maximum(0, 1 - self._margins(coef)))
 
     def error_rate(self, coef: ArrayLike) -> float:
-        """Return the chance that ``y * (coef @ x) <= 0``; a tie is an error."""
+        """Return the chance that ``y * (coef @ x) <= 0``; a tie is an error.
+
+        Parameters
+        ----------
+        coef : array of shape (d,)
+            The classifier's weight for each feature. There is no intercept.
+        """
         wrong = self._margins(coef) <= 0
         return min(1.0, float(self.weights @ wrong))  # the sum can round to above 1
 
@@ -194,9 +250,17 @@ class Finite:
 def xor() -> Finite:
     """Return the four corners of a square, labelled by the product of their signs.
 
+    No linear classifier does well on them: see
+    :book:`XOR <10b-failures#xor-no-line-will-do>`.
+
+    Returns
+    -------
+    Finite
+        The four points (±1, ±1), equally likely.
+
     Examples
     --------
-    >>> xor().signed_mean
+    >>> sb.datasets.xor().signed_mean
     array([0., 0.])
     """
     return Finite([[1, 1], [-1, -1], [1, -1], [-1, 1]], [1, 1, -1, -1])
