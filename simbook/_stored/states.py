@@ -4,9 +4,11 @@ A class calls its step from ``__setstate__``, and may then rely on every attribu
 step leaves a state that is already up to date as it is.
 """
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 State = dict[str, Any]
 
@@ -36,3 +38,22 @@ def ladder_model(state: State) -> State:
     """Likewise for a model of ``certify``."""
     kept = {name: value for name, value in state.items() if name != "_lenient"}
     return {"strict": True, "_profile": None} | kept
+
+
+def two_stage_classifier(state: State) -> State:
+    """At 6d53160 each class had a scorer of its own, with its own centres."""
+    if "_scorers" not in state:
+        return state
+    state = dict(state, n_learnt_=None)
+    scorers = state.pop("_scorers")
+    heights = [scorer.heights[:, None] for scorer in scorers]
+    centres = np.vstack([scorer.centres for scorer in scorers])
+    linear = state["gamma_"] is None
+    state["_scorer"] = replace(
+        scorers[0],
+        centres=np.empty((0, centres.shape[1])) if linear else centres,
+        heights=np.hstack(heights) if linear else sparse.block_diag(heights, "csc"),
+        offset=np.array([scorer.offset for scorer in scorers]),
+    )
+    state["encoder_"].set_output(transform="default")
+    return state

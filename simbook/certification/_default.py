@@ -6,12 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import Tags
+from sklearn.utils import Tags, gen_even_slices, indexable
 from sklearn.utils.validation import check_is_fitted
 
-from simbook.certification._choosing import choose_kernel, validation_folds
-from simbook.certification._features import Kernel, Scorer, learn_scaling
-from simbook.certification._stages import choose_penalty, fit_scorer
+from simbook._stored import states
+from simbook.certification._features import TRIAL_ROWS, choose_features, learn_scaling
+from simbook.norms import Frobenius
+from simbook.solvers import two_stages
+from simbook.solvers.tuning import TRIAL_TOL, Fold, best_lam, deal_folds
 from simbook.support.checks import Array
 from simbook.support.labels import class_labels, group_numbers, sorted_classes
 from simbook.support.linalg import one_thread
@@ -23,6 +25,13 @@ from simbook.tables.frames import as_table
 MOST_FEATURES, MOST_CLASSES = 5_000, 200
 #: It learns from a random sample, if the rows or their entries are more than these.
 MOST_ROWS, MOST_ENTRIES = 50_000, 25_000_000
+#: New rows are encoded and scored in blocks of about this many entries.
+BLOCK = 10_000_000
+#: No more of the folds are used once this many rows have been scored.
+FOLDS, ENOUGH = 4, 700
+#: The values of c in λ = c ‖μ‖ / √m. Then λ‖A‖ is between 1 and √2 times c ‖Aμ‖ / √m,
+#: so one value suits common and rare classes, and few rows or many.
+PENALTIES = np.array([0.8, 0.4, 0.2, 0.1, 0.03, 0.01])
 #: One penalty serves all classes, and is chosen on this many of the commonest.
 TUNED_CLASSES = 3
 
@@ -35,31 +44,64 @@ _OWN_ESTIMATOR = (
 
 
 class TwoStageClassifier(ClassifierMixin, BaseEstimator):
-    """The default model of :class:`simbook.CertifiedClassifier`.
+    """The paper's two stages on a raw table: the default model of CertifiedClassifier.
 
-    It encodes the table and scales it robustly. By validation it picks a linear or a
-    Gaussian kernel, the weights of the inputs, and λ. Then it solves (2), with the
-    Frobenius norm, and (6), for each class against the rest.
+    It encodes the table and scales it robustly. Then it chooses its features by
+    validation: the inputs as they are, or a Gaussian kernel's features
+    :book:`(10.1) <10b-failures#equation-10-1>`, with equal or learnt weights on the
+    inputs, and 200 to 1,200 centres. It takes the simplest that come within one
+    standard error of the best. On those very features it chooses λ, and solves
+    :book:`(2) <02a-formulation#equation-2>`, with the Frobenius norm, and
+    :book:`(6) <02a-formulation#equation-6>`, for each class against the rest.
 
-    It takes up to 5,000 encoded features and 200 classes. It learns from a random
-    50,000 rows if there are more, or from fewer if they have over 500 features.
+    It has no parameters, and the same rows always give the same model. It takes up to
+    5,000 encoded features and 200 classes. It learns from a random 50,000 rows if there
+    are more, or from fewer if they have over 500 features.
+
+    With the linear kernel it keeps no learning row. A Gaussian kernel's centres are
+    learning rows, and can be recovered from a saved model.
 
     Attributes
     ----------
     classes_ : array
+        The labels, sorted.
     encoder_ : TableEncoder
+        What turns the columns into numbers.
     kernel_ : str
         "linear" or "Gaussian".
     gamma_ : float or None
-        The Gaussian kernel's γ, for inputs whose variances add up to 1.
+        How fast the Gaussian kernel fades, for inputs whose variances add up to 1.
     weights_ : array
         The weight of each of ``encoder_.get_feature_names_out()``, once it is scaled.
     penalty_ : float
-        The c in λ = c ‖μ‖ / √m.
+        The strength of the penalty: the c in λ = c ‖μ‖ / √m.
+    n_learnt_ : int or None
+        The number of rows that it learnt from. None if it was saved by version 0.1.
+
+    Examples
+    --------
+    >>> X, y = sb.datasets.TwoBalls(d=5).sample(200, random_state=0)
+    >>> model = sb.certification.TwoStageClassifier().fit(X[:100], y[:100])
+    >>> model.n_learnt_, model.score(X[100:], y[100:]) > 0.9
+    (100, True)
     """
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
-        """Learn from raw rows. Validation keeps each of the ``groups`` together."""
+        """Learn from raw rows.
+
+        Parameters
+        ----------
+        X : table of shape (m, d)
+            A frame, an array or a list of rows. It may hold text and gaps.
+        y : array of shape (m,)
+            The class of each row.
+        groups : array of shape (m,), optional
+            The case that each row belongs to. Validation keeps a group together.
+
+        Returns
+        -------
+        self
+        """
         table = _dense(X)
         encoder = _learn_encoder(table)
         table = as_table(table)
@@ -75,33 +117,54 @@ class TwoStageClassifier(ClassifierMixin, BaseEstimator):
         if len(classes) == 2:
             Y, counts = Y[:, 1:], counts[1:]
 
-        ids = rows if groups is None else group_numbers(groups, len(labels))[rows]
-        folds = validation_folds(group_numbers(ids, len(rows)))
-        commonest = np.argsort(-counts, kind="stable")[:TUNED_CLASSES]
-        with one_thread(), clock("Choosing the kernel and λ"):
-            kernel = choose_kernel(inputs, Y, folds)
-            penalty = choose_penalty(kernel, inputs, Y[:, commonest], folds)
+        ids = None if groups is None else group_numbers(groups, len(labels))[rows]
+        commonest = Y.T[np.argsort(-counts, kind="stable")[:TUNED_CLASSES]]
+        folds = _folds(commonest[0], ids)
         with one_thread():
-            scorers = _fit_each_class(kernel, inputs, Y, penalty)
+            with clock("Choosing the features"):
+                lift = choose_features(inputs, Y, folds)
+                features = lift(inputs)
+            penalty = np.median([_penalty(features, y, folds) for y in commonest])
+            coefs = [_solve(features, y, penalty) for y in progress(Y.T, "Solving")]
 
-        self.classes_, self.encoder_, self.penalty_ = classes, encoder, penalty
-        self.kernel_ = "linear" if kernel.gamma is None else "Gaussian"
-        self.gamma_, self.weights_ = kernel.gamma, kernel.weights
-        self._scaling, self._scorers = scaling, scorers
+        self.classes_, self.encoder_, self.n_learnt_ = classes, encoder, len(rows)
+        self.gamma_, self.weights_ = lift.kernel.gamma, lift.kernel.weights
+        self.kernel_ = "linear" if self.gamma_ is None else "Gaussian"
+        self.penalty_ = float(penalty)
+        self._scaling, self._scorer = scaling, lift.scorer(np.column_stack(coefs))
         return self
 
     def decision_function(self, X: Any) -> Array:
-        """Return a score for each class, or with two classes for the second alone."""
+        """Return a score for each class, or with two classes for the second alone.
+
+        Parameters
+        ----------
+        X : table of shape (n, d)
+            New rows, with the columns that it learnt on.
+        """
         check_is_fitted(self)
-        inputs = self._scaling(self.encoder_.transform(_dense(X)))
-        scores = np.column_stack([scorer(inputs) for scorer in self._scorers])
+        (X,) = indexable(X)
+        m = X.shape[0] if issparse(X) else len(X)
+        width = len(self.weights_) + len(self._scorer.centres)
+        blocks = list(gen_even_slices(m, m * width // BLOCK + 1)) or [slice(None)]
+        encoded = (self.encoder_.transform(_dense(X[block])) for block in blocks)
+        scores = np.vstack([self._scorer(self._scaling(rows)) for rows in encoded])
         return scores[:, 0] if len(self.classes_) == 2 else scores
 
     def predict(self, X: Any) -> NDArray[Any]:
-        """Return the predicted label of each row."""
+        """Return the predicted label of each row.
+
+        Parameters
+        ----------
+        X : table of shape (n, d)
+            New rows, with the columns that it learnt on.
+        """
         scores = self.decision_function(X)
         best = (scores > 0).astype(int) if scores.ndim == 1 else scores.argmax(axis=1)
         return self.classes_[best]
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(states.two_stage_classifier(state))
 
     @property
     def n_features_in_(self) -> int:
@@ -117,11 +180,30 @@ class TwoStageClassifier(ClassifierMixin, BaseEstimator):
         return tags
 
 
-def _fit_each_class(kernel: Kernel, X: Array, Y: Array, penalty: float) -> list[Scorer]:
-    if Y.shape[1] > 1:
-        return [fit_scorer(kernel, X, y, penalty) for y in progress(Y.T, "Classes")]
-    with clock("Solving the two stages"):
-        return [fit_scorer(kernel, X, Y[:, 0], penalty)]
+def _folds(y: Array, groups: NDArray[np.intp] | None) -> list[Fold]:
+    """Return as many of the folds as it takes to score enough rows."""
+    folds = deal_folds(y, groups, FOLDS)
+    scored = np.cumsum([len(score) for _, score in folds])
+    return folds[: np.searchsorted(scored, ENOUGH) + 1]
+
+
+def _unit(features: Array, y: Array) -> float:
+    """Return ‖μ‖ / √m, the λ for a penalty of 1. If μ = 0, any λ will do."""
+    return float(np.linalg.norm(y @ features) / len(y) ** 1.5) or 1.0
+
+
+def _penalty(features: Array, y: Array, folds: list[Fold]) -> float:
+    """Choose the penalty for one class against the rest."""
+    trials = [(fit[:TRIAL_ROWS], score) for fit, score in folds]
+    rows = trials[0][0]
+    lams = PENALTIES * _unit(features[rows], y[rows])
+    choice = best_lam(features, y, Frobenius(), lams, trials, power=2)
+    return PENALTIES[lams == choice.lam][0]
+
+
+def _solve(features: Array, y: Array, penalty: float) -> Array:
+    lam = penalty * _unit(features, y)
+    return two_stages(features, y, Frobenius(), lam, tol=TRIAL_TOL).coef
 
 
 def _dense(X: Any) -> Any:
@@ -147,7 +229,7 @@ def _learn_encoder(X: Any) -> TableEncoder:
             "documents, give CertifiedClassifier an estimator such as "
             "make_pipeline(TfidfVectorizer(), LinearSVC())."
         )
-    encoder = TableEncoder().fit(X)
+    encoder = TableEncoder().set_output(transform="default").fit(X)
     if len(encoder.get_feature_names_out()) > MOST_FEATURES:
         raise ValueError(
             f"{expansion(encoder.columns_)}, and the default model takes at most "

@@ -72,14 +72,21 @@ def choose_lam(
     """
     mu = rounded_signed_mean(X, y) if mu is None else mu
     lams = SHARES * lam_scale(X, y, mu, norm, intercept)
-    splits, constant = deal_folds(y, groups, folds), 1 - abs(y.mean())
+    return best_lam(X, y, norm, lams, deal_folds(y, groups, folds))
+
+
+def best_lam(
+    X: Data, y: Array, norm: Norm, lams: Array, folds: list[Fold], power: int = 1
+) -> Choice:
+    """Try ``lams`` in turn on these folds, with each row's loss raised to ``power``."""
+    scored, constant = sum(len(score) for _, score in folds), 1 - abs(y.mean())
     losses: list[float] = []
     for lam in progress(lams, "Choosing λ"):
         total = sum(
-            validation_loss(X[fit], y[fit], X[score], y[score], norm, lam)
-            for fit, score in splits
+            validation_loss(X[fit], y[fit], X[score], y[score], norm, lam, power)
+            for fit, score in folds
         )
-        losses.append(total / len(y))
+        losses.append(total / scored)
         best = first_of_least(losses)
         if len(losses) >= 8 and best < len(losses) - 1 and min(losses) < 0.9 * constant:
             break
@@ -100,14 +107,14 @@ def deal_folds(y: Array, groups: Indices | None = None, n: int = 5) -> list[Fold
 
 
 def validation_loss(
-    X: Data, y: Array, X_out: Data, y_out: Array, norm: Norm, lam: float
+    X: Data, y: Array, X_out: Data, y_out: Array, norm: Norm, lam: float, power: int = 1
 ) -> float:
     """Run both stages on ``X``, and return the summed loss on the rows ``X_out``.
 
     The loss is the hinge, capped at 2 so that one far row cannot settle a choice.
     """
     coef = two_stages(X, y, norm, lam, tol=TRIAL_TOL).coef
-    return float(np.clip(1 - y_out * (X_out @ coef), 0, 2).sum())
+    return float(np.sum(np.clip(1 - y_out * (X_out @ coef), 0, 2) ** power))
 
 
 def first_of_least(losses: Sequence[float]) -> int:

@@ -6,19 +6,22 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
+from sklearn import config_context
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import simbook as sb
-from simbook.certification import TwoStageClassifier, _choosing, _stages
-from simbook.certification._features import FeatureMap, Kernel
+from simbook.certification import TwoStageClassifier, _default, _features
+from simbook.certification._features import FeatureMap, Kernel, simplest_good
 
 
 @parametrize_with_checks([sb.CertifiedClassifier(random_state=0)])
 def test_estimator_checks(estimator, check, monkeypatch):
     # The checks fit it over a hundred times, and are not about how far it searches.
-    monkeypatch.setattr(_choosing, "FOLDS", 2)
-    monkeypatch.setattr(_stages, "PENALTIES", (0.15,))
+    monkeypatch.setattr(_default, "FOLDS", 2)
+    monkeypatch.setattr(_default, "PENALTIES", np.array([0.15]))
+    monkeypatch.setattr(_features, "CENTRES", (50,))
     check(estimator)
 
 
@@ -43,7 +46,8 @@ def test_xor_is_found_among_idle_features_in_any_units():
     assert model.score(new * units + 5, new[:, 0] * new[:, 1] > 0) > 0.93
 
 
-def test_a_large_fit_finds_a_class_that_its_first_sample_barely_shows():
+@pytest.mark.slow
+def test_a_large_fit_finds_a_class_that_its_first_rows_barely_show():
     X, new = normal(12_000, 2), 3.3 * normal(4000, 2, seed=1)
     new = new[np.abs(np.hypot(*new.T) - 3.3) < 0.6]
     model = TwoStageClassifier().fit(X, np.hypot(*X.T) > 3.3)
@@ -67,9 +71,9 @@ def test_validation_keeps_groups_whole(monkeypatch):
 
     def record(X, Y, folds):
         seen.extend((set(X[fit, 0]), set(X[score, 0])) for fit, score in folds)
-        return Kernel(np.ones(1), None)
+        return FeatureMap(Kernel(np.ones(1), None), X, X)
 
-    monkeypatch.setattr("simbook.certification._default.choose_kernel", record)
+    monkeypatch.setattr(_default, "choose_features", record)
     groups = np.repeat(np.arange(20), 5)
     sb.CertifiedClassifier(random_state=0).fit(groups[:, None], groups % 2, groups)
     assert len(seen) == 4 and not any(fit & score for fit, score in seen)
@@ -77,14 +81,75 @@ def test_validation_keeps_groups_whole(monkeypatch):
 
 def test_the_features_reproduce_the_centred_kernel_and_the_scores():
     X, weights = normal(12, 3), np.array([1.0, 0.5, 2.0])
-    lift, gram = FeatureMap(Kernel(weights, 0.2), X), rbf_kernel(X * weights, gamma=0.2)
+    lift = FeatureMap(Kernel(weights, 0.2), X, X)
+    gram = rbf_kernel(X * weights, gamma=0.2)
     features, centring = lift(X), np.eye(12) - 1 / 12
     expected = centring @ gram @ centring / (1 - gram.mean()) + 1
     assert np.allclose(features @ features.T, expected)
-    scorer = lift.scorer(np.arange(13.0))
-    assert np.allclose(scorer(X), features @ np.arange(13.0))
+    coefs = normal(13, 2)
+    scorer = lift.scorer(coefs)
+    assert np.allclose(scorer(X), features @ coefs)
     slopes = [(scorer(X + step) - scorer(X - step)) / 2e-6 for step in 1e-6 * np.eye(3)]
-    assert np.allclose(scorer.squared_slopes(X) * 0.4**2, np.mean(np.square(slopes), 1))
+    expected = np.square(slopes).sum(axis=2).mean(axis=1)
+    assert np.allclose(_features.squared_slopes(scorer, X) * 0.4**2, expected)
+
+
+def test_a_richer_map_must_win_by_a_standard_error():
+    noise = np.tile([1.0, -1.0], 50)  # so that the standard error is 0.1
+    simple = np.array([[9.0] * 100, [2.0] * 100])  # its second penalty counts
+    assert simplest_good([simple, np.array([1.91 + noise])]) == 0
+    assert simplest_good([simple, np.array([1.89 + noise])]) == 1
+
+
+@pytest.mark.slow
+def test_noisy_labels_are_not_learnt_by_heart():
+    X, ratios = normal(5000, 30), []
+    noise = np.random.default_rng(1).logistic(size=5000)
+    y = X[:, :10].sum(axis=1) / 2.5 + noise > 1
+    for rows in np.arange(1500).reshape(3, 500):
+        model = TwoStageClassifier().fit(X[rows], y[rows])
+        rival = LogisticRegression(C=0.1).fit(X[rows], y[rows])
+        ours, theirs = (1 - fit.score(X[1500:], y[1500:]) for fit in (model, rival))
+        assert 1 - model.score(X[rows], y[rows]) > ours / 2
+        ratios.append(ours / theirs)
+    assert np.mean(ratios) < 1.04
+
+
+@pytest.mark.slow
+def test_centres_are_added_when_many_clusters_need_them():
+    clusters, k = 3 * normal(300, 6), np.arange(2700) % 300
+    X, y = clusters[k] + 0.3 * normal(2700, 6, seed=1), k % 2
+    model = TwoStageClassifier().fit(X[:1800], y[:1800])
+    assert len(model._scorer.centres) > 200
+    assert model.score(X[1800:], y[1800:]) > 0.97
+
+
+def test_a_linear_model_keeps_no_row():
+    X = normal(400, 20)
+    model = TwoStageClassifier().fit(X, X.sum(axis=1) > 0)
+    assert model.kernel_ == "linear"
+    assert len(pickle.dumps(model)) < X.nbytes / 15
+
+
+def test_it_samples_a_long_table_and_predicts_in_blocks(monkeypatch):
+    X = normal(300, 2)
+    monkeypatch.setattr(_default, "MOST_ROWS", 60)
+    model = TwoStageClassifier().fit(X, X[:, 0] > 0)
+    assert model.n_learnt_ == 60
+    whole = model.decision_function(X)
+    monkeypatch.setattr(_default, "BLOCK", 100)
+    monkeypatch.setattr("simbook.tables.columns.MAX_ENTRIES", 100)  # a block must fit
+    for rows in (X, X.tolist(), pd.DataFrame(X)[::-1][::-1], sparse.coo_array(X)):
+        assert np.allclose(model.decision_function(rows), whole)
+
+
+@pytest.mark.parametrize("output", ["pandas", "polars"])
+def test_the_output_setting_of_scikit_learn_changes_nothing(output):
+    X = pd.DataFrame({"age": normal(40, 1)[:, 0], "plan": ["a", "b"] * 20})
+    plain = TwoStageClassifier().fit(X, X.age > 0).decision_function(X)
+    with config_context(transform_output=output):
+        model = TwoStageClassifier().fit(X, X.age > 0)
+        assert np.array_equal(model.decision_function(X), plain)
 
 
 def test_more_features_than_rows():
