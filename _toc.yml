@@ -45,6 +45,8 @@ parts:
         sections:
           - file: book/09b-pac-bayes
           - file: book/09c-certify
+          - file: book/09d-training-rows
+          - file: book/09e-fresh-rows
       - file: book/10-real-data
         sections:
           - file: book/10b-failures
