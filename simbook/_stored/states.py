@@ -30,14 +30,14 @@ def similarity_classifier(state: State) -> State:
 
 def certified_classifier(state: State) -> State:
     """An older fit kept no description of its rows, so new ones go unchecked."""
-    fitted = {"_profile": None, "_spellings": {}} if "estimator_" in state else {}
+    fitted = {"_profile": None} if "estimator_" in state else {}
     return {"strict": True} | fitted | state
 
 
 def ladder_model(state: State) -> State:
-    """Likewise for a model of ``certify``."""
+    """Likewise for a model of ``certify``. One that only warned goes on doing so."""
     kept = {name: value for name, value in state.items() if name != "_lenient"}
-    return {"strict": True, "_profile": None} | kept
+    return {"strict": state.get("_lenient") == set(), "_profile": None} | kept
 
 
 def two_stage_classifier(state: State) -> State:

@@ -1,11 +1,13 @@
 """One model and one promise: any classifier, with the exact hold-out bound."""
 
 import warnings
-from contextlib import nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import issparse
 from sklearn import config_context, get_config
 from sklearn.base import (
     BaseEstimator,
@@ -177,54 +179,37 @@ class CertifiedClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         split = split_table(cells, labels, ids, self.holdout, self.random_state)
 
         rows = _known_columns(model, X, split.learning, m)
-        own_rows = take_rows(rows, split.learning)
-        # The default model shows its own progress, and reads spellings for itself.
-        is_default = isinstance(model, TwoStageClassifier)
-        spellings = {} if is_default else new_rows.learn_spellings(own_rows)
-        counted = new_rows.respell(take_rows(rows, split.held_out), spellings)
-        with nullcontext() if is_default else clock("Fitting"):
-            try:
-                _fit(model, own_rows, split, groups, fit_params)
-                predicted = model.predict(counted)
-            except ValueError as error:
-                if not is_default and (cells.words or cells.gaps.any()):
-                    error.add_note(_RAW_ROWS)
-                raise
+        profile = new_rows.learn_profile(X, cells, split) if rows is X else None
+        counted = take_rows(rows, split.held_out)
+        counted = profile.respell(counted) if profile else counted
+        with _fitting(model, cells):
+            _fit(model, take_rows(rows, split.learning), split, groups, fit_params)
+            predicted = model.predict(counted)
         predicted = class_labels(predicted, "The prediction", len(split.held_out))
         faults = [*safeguards.dependent_rows(model.predict, counted, predicted)]
         notes += safeguards.refuse(faults, self.strict)
         wrong = np.zeros(m, dtype=bool)
         wrong[split.held_out] = mistakes(labels[split.held_out], predicted)
 
-        bounds = [
-            split.bound(wrong, rows, delta) for rows in split.samples(self.strict)
-        ]
-        found = max(bounds, key=lambda certificate: certificate.value)
-        recalls = split.recalls(wrong, delta, self.strict)
         notes += summary.on_repeats(split, wrong, delta, self.strict)
-        notes += _notes(model, X, cells, split, self.random_state)
+        notes += safeguards.notes(cells, split, self.random_state)
+        if isinstance(model, TwoStageClassifier) and not issparse(X):
+            notes += doubts.on_columns(model.encoder_.columns_, as_table(X))
+        split = split if self.strict else split.trusting()
+        found, recalls = split.bound(wrong, delta), split.recalls(wrong, delta)
         grouped, used = ids is not None, getattr(model, "n_learnt_", None)
-        account = [
+        self._account = [
             summary.guarantee(found, _describe(model), split, used),
-            summary.against_guessing(
-                found.value, *split.guessing(self.strict), grouped
-            ),
+            summary.against_guessing(found.value, split),
             *summary.on_recall(recalls, delta, grouped),
             summary.assumptions(grouped, any("weight" in name for name in fit_params)),
             *[("Note", note) for note in notes],
         ]
-        profile = None if rows is not X else new_rows.learn_profile(cells, split)
-
         self.estimator_, self.certificate_, self.bound_ = model, found, found.value
         self.recall_bounds_ = {recall.label: recall.bound for recall in recalls}
         self.classes_ = getattr(model, "classes_", np.unique(labels[split.learning]))
-        self.held_out_, self.notes_ = split.held_out, tuple(notes)
-        self._learning, self._account = split.learning, account
-        self._names, self._spellings, self._profile = (
-            column_names(X),
-            spellings,
-            profile,
-        )
+        self.held_out_, self._learning = split.held_out, split.learning
+        self.notes_, self._names, self._profile = tuple(notes), column_names(X), profile
         return self
 
     def summary(self) -> str:
@@ -315,8 +300,8 @@ class CertifiedClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         if self._names and column_names(X) not in (None, self._names):
             X = in_order(X, self._names, type(self).__name__)
         new_rows.warn_if_unnamed(X, self._names, type(self).__name__)
-        X = new_rows.respell(X, self._spellings)
         if self._profile is not None:
+            X = self._profile.respell(X)
             methods = ("decision_function", "predict_proba", "predict")
             finest = next(name for name in methods if hasattr(self.estimator_, name))
             self._profile.check(X, getattr(self.estimator_, finest), refuse)
@@ -345,11 +330,24 @@ class CertifiedClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         return tags
 
 
-_RAW_ROWS = (
-    "X holds text or gaps. If the estimator cannot take them, encode and fill them "
-    "inside the estimator, as in make_pipeline(sb.TableEncoder(), StandardScaler(), "
-    "your_model). Doing so beforehand, on all the rows, can void the bound."
-)
+@contextmanager
+def _fitting(model: Any, cells: Cells) -> Iterator[None]:
+    """Show that a user's estimator is at work, and help if it cannot take raw rows."""
+    if isinstance(model, TwoStageClassifier):  # it needs neither
+        yield
+        return
+    try:
+        with clock("Fitting"):
+            yield
+    except ValueError as error:
+        if cells.words or cells.gaps.any():
+            error.add_note(
+                "X holds text or gaps. If the estimator cannot take them, encode and "
+                "fill them inside the estimator, as in make_pipeline(sb.TableEncoder(),"
+                " StandardScaler(), your_model). Doing so beforehand, on all the rows, "
+                "can void the bound."
+            )
+        raise
 
 
 def _fresh_copy(model: Any) -> Any:
@@ -381,13 +379,14 @@ def _fit(model: Any, X: Any, split: Split, groups: Any, params: dict[str, Any]) 
         with config_context(enable_metadata_routing=True):
             model.fit(X, y, **params, **own)
         return
+    # Without routing, an argument goes to the last step, or to the step that it names.
     last, path = model, ""
     while isinstance(last, Pipeline) and not routing:
         last, path = last[-1], f"{path}{last.steps[-1][0]}__"
     splitter = getattr(last, "cv", None)
     if has_fit_parameter(last, "groups") or _asks_for_groups(splitter, "split"):
         params |= own
-    model.fit(X, y, **{path * ("__" not in k) + k: v for k, v in params.items()})
+    model.fit(X, y, **{k if "__" in k else path + k: v for k, v in params.items()})
 
 
 def _has_rows(value: Any, m: int) -> bool:
@@ -414,13 +413,6 @@ def _known_columns(model: Any, X: Any, learning: Rows, n_rows: int) -> Any:
             f"of the {n_rows:,} rows given to fit; got shape {X.shape}."
         )
     return _safe_indexing(X, learning, axis=1)
-
-
-def _notes(model: Any, X: Any, cells: Cells, split: Split, seed: Seed) -> list[str]:
-    notes = list(safeguards.notes(cells, split, seed))
-    if isinstance(model, TwoStageClassifier) and not hasattr(X, "toarray"):
-        notes += doubts.on_columns(model.encoder_.columns_, as_table(X))
-    return notes
 
 
 def _describe(model: Any) -> str:

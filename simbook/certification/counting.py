@@ -1,7 +1,11 @@
-"""Split the rows, and count the errors on one part, allowing for copies."""
+"""Split the rows, and count the errors on one part, allowing for copies.
+
+Equal rows may be copies of one case, or different cases that look alike. Unless chance
+explains them, we count in both ways and take the weaker bound. Chapter 9c says why.
+"""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any
 
@@ -48,47 +52,55 @@ class Split:
 
     @property
     def unseen(self) -> Rows:
-        """The held-out rows of which the model can have seen no copy."""
-        return self.held_out[
-            ~np.isin(self.cases[self.held_out], self.cases[self.learning])
-        ]
+        """One row of each case of which the model can have seen no copy."""
+        seen = np.isin(self.cases[self.held_out], self.cases[self.learning])
+        return _one_of_each(self.held_out[~seen], self.cases)
 
-    def samples(self, strict: bool) -> list[Rows]:
-        """Return the rows to count, for each way of reading the repeats."""
-        both = strict and self.fresh is not None
-        return [self.held_out, self.fresh] if both else [self.held_out]
+    @property
+    def samples(self) -> list[Rows]:
+        """The rows to count, for each way of reading the repeats."""
+        return [self.held_out] if self.fresh is None else [self.held_out, self.fresh]
 
-    def bound(self, wrong: Flags, rows: Rows, delta: float) -> Certificate:
-        """Bound the error rate from some ``rows``. ``wrong`` covers the whole table."""
-        if not len(rows):
+    def trusting(self) -> "Split":
+        """Return the same split, with every row taken for a case of its own."""
+        return replace(self, cases=np.arange(len(self.labels)), fresh=None)
+
+    def bound(self, wrong: Flags, delta: float) -> Certificate:
+        """Bound the error rate. ``wrong`` has an entry for every row of the table."""
+        if not all(map(len, self.samples)):
             return Certificate("hold-out", 1.0, 0.0, 0, delta)
-        return from_mistakes(wrong[rows], delta, self._groups_of(rows))
+        found = [
+            from_mistakes(wrong[rows], delta, self._groups_of(rows))
+            for rows in self.samples
+        ]
+        return max(found, key=lambda certificate: certificate.value)
 
-    def recalls(self, wrong: Flags, delta: float, strict: bool) -> tuple[Recall, ...]:
+    def recalls(self, wrong: Flags, delta: float) -> tuple[Recall, ...]:
         """Bound every class's recall at once.
 
         δ is shared among the classes of the learning rows, so that the number of shares
         does not depend on the rows that are counted. Any other class gets the bound 0.
         """
-        samples = [self.held_out]
-        if strict and self.fresh is not None:  # within one class, no need to thin
-            samples.append(_one_of_each(self.unseen, self.cases))
-        learnt, recalls = set(self.labels[self.learning].tolist()), []
-        for label in np.unique(self.labels).tolist():
-            in_class, found = self.labels == label, []
-            for rows in samples:
-                mine, groups = in_class[rows], self._groups_of(rows)
-                bound = recall_bound(wrong[rows], mine, delta / len(learnt), groups)
-                counts = int(np.sum(mine & ~wrong[rows])), int(mine.sum())
-                share = float(in_class[self.counted_once(strict)].mean())
-                found.append(Recall(label, share, *counts, bound * (label in learnt)))
-            recalls.append(min(found, key=lambda recall: recall.bound))
-        return tuple(recalls)
+        learnt, cases = set(self.labels[self.learning].tolist()), self._each_case()
 
-    def guessing(self, strict: bool) -> tuple[Any, float]:
+        def recall(label: Any, rows: Rows) -> Recall:
+            mine, groups = self.labels[rows] == label, self._groups_of(rows)
+            bound = recall_bound(wrong[rows], mine, delta / len(learnt), groups)
+            share = float(np.mean(self.labels[cases] == label))
+            found, counted = int(np.sum(mine & ~wrong[rows])), int(mine.sum())
+            return Recall(label, share, found, counted, bound * (label in learnt))
+
+        # Within one class there is no need to thin.
+        samples = [self.held_out] + ([] if self.fresh is None else [self.unseen])
+        return tuple(
+            min((recall(label, rows) for rows in samples), key=lambda r: r.bound)
+            for label in np.unique(self.labels).tolist()
+        )
+
+    def guessing(self) -> tuple[Any, float]:
         """Return the best constant answer and its error, weighing rows as bounds do."""
         guesses = []
-        for rows in (np.arange(len(self.labels)), self.counted_once(strict)):
+        for rows in (np.arange(len(self.labels)), self._each_case()):
             groups = self._groups_of(rows)
             weights = None if groups is None else 1 / np.bincount(groups)[groups]
             classes, codes = np.unique(self.labels[rows], return_inverse=True)
@@ -97,10 +109,8 @@ class Split:
             guesses.append((classes.tolist()[totals.argmax()], error))
         return min(guesses, key=lambda guess: guess[1])
 
-    def counted_once(self, strict: bool) -> Rows:
-        """Return all the rows, but for those that may be copies of an earlier one."""
-        rows = np.arange(len(self.labels))
-        return _one_of_each(rows, self.cases) if strict else rows
+    def _each_case(self) -> Rows:
+        return _one_of_each(np.arange(len(self.labels)), self.cases)
 
     def _groups_of(self, rows: Rows) -> Rows | None:
         return None if self.groups is None else self.groups[rows]
@@ -116,25 +126,27 @@ def split_table(
     """Split the rows without reading them, and then look for repeats."""
     m = len(labels)
     learning, held_out = split_rows(m, groups, holdout, random_state)
-    check_learnable(labels, learning)
+    _check_learnable(labels, learning)
     classes = np.unique(labels, return_inverse=True)[1]
     rng = np.random.default_rng(held_out[:4])  # so that a seed repeats all of a fit
+    split = Split(labels, groups, learning, held_out, np.arange(m), None, 0)
 
     # An id or a time of export can differ between copies, but may be copied too.
-    views = [cells.codes[:, ~cells.stamps]] if 0 < cells.stamps.mean() < 1 else []
-    for codes in [*views, cells.codes]:
-        alike = _number_rows(codes, classes)
+    views: list[Rows] = [np.arange(len(cells.stamps))]
+    if 0 < cells.stamps.mean() < 1:
+        views.insert(0, np.flatnonzero(~cells.stamps))
+    for columns in views:
+        alike = _number_rows(cells.codes[:, columns], classes)
+        repeats = int(np.isin(alike[held_out], alike[learning]).sum())
+        split = replace(split, repeats=repeats)
         # What repeats within a group is counted once already.
         once = np.arange(m)
-        if groups is not None:
-            once = _one_of_each(once, alike * m + groups)
-        repeats = int(np.isin(alike[held_out], alike[learning]).sum())
-        if repeats and not _is_chance(codes[once], classes[once], rng):
-            sizes = np.bincount(alike[once])
-            whole = (len(held_out) / m) ** sizes[alike]
-            fresh = _fresh_rows(alike, classes, whole, learning, held_out, rng)
-            return Split(labels, groups, learning, held_out, alike, fresh, repeats)
-    return Split(labels, groups, learning, held_out, np.arange(m), None, repeats)
+        once = once if groups is None else _one_of_each(once, alike * m + groups)
+        if repeats and not _is_chance(cells, once, columns, classes[once], rng):
+            split = replace(split, cases=alike)
+            copies = np.bincount(alike[once])[alike]
+            return replace(split, fresh=_thinned(split, classes, copies, rng))
+    return split
 
 
 def split_rows(
@@ -168,7 +180,7 @@ def split_rows(
     return learning, rng.permutation(np.flatnonzero(~learns))
 
 
-def check_learnable(labels: NDArray[Any], learning: Rows) -> None:
+def _check_learnable(labels: NDArray[Any], learning: Rows) -> None:
     """Refuse a split whose learning rows hold a single class."""
     sorted_classes(labels)
     seen = np.unique(labels[learning]).tolist()
@@ -181,36 +193,35 @@ def check_learnable(labels: NDArray[Any], learning: Rows) -> None:
         )
 
 
-def _fresh_rows(
-    cases: Rows,
-    classes: Rows,
-    whole: Array,
-    learning: Rows,
-    held_out: Rows,
-    rng: np.random.Generator,
+def _thinned(
+    split: Split, classes: Rows, copies: Rows, rng: np.random.Generator
 ) -> Rows:
-    """Return one row of each case that was held out whole, and thin them.
+    """Drop unseen cases at random, until every class has the same chance to be counted.
 
-    ``whole`` is the chance of that, for each row. It is small in a class that was
-    copied often, so the other classes are thinned until all have the same chance.
+    A case is unseen only if all its ``copies`` are held out, which is rare in a class
+    that was copied often.
     """
-    first = _one_of_each(np.arange(len(cases)), cases)
-    chances = np.bincount(classes[first], whole[first]) / np.bincount(classes[first])
-    unseen = _one_of_each(held_out[~np.isin(cases[held_out], cases[learning])], cases)
+    cases = _one_of_each(np.arange(len(classes)), split.cases)
+    whole = (len(split.held_out) / len(classes)) ** copies[cases]
+    chances = np.bincount(classes[cases], whole) / np.bincount(classes[cases])
+    unseen = split.unseen
     return unseen[rng.random(len(unseen)) * chances[classes[unseen]] <= chances.min()]
 
 
-def _is_chance(codes: Array, classes: Rows, rng: np.random.Generator) -> bool:
+def _is_chance(
+    cells: Cells, rows: Rows, columns: Rows, classes: Rows, rng: np.random.Generator
+) -> bool:
     """Say whether the columns are so coarse that different cases would repeat as much.
 
-    Shuffling each column within a class breaks up copies, and keeps the coarseness.
+    Shuffling each column within a class breaks up copies, and keeps the coarseness. But
+    it leaves the repeats of a column that nearly identifies a row, so that comes first.
     """
-    m, sizes = len(codes), np.bincount(classes)
+    codes = cells.codes[np.ix_(rows, columns)]
     found = _repeats_by_class(codes, classes)
-    codes = _fold_indicators(codes)
-    most_values = max(len(pd.unique(column)) for column in codes.T)
-    if most_values > max(MANY, (m - found.sum()) / 2):  # it nearly identifies a row
+    many = max(MANY, (len(rows) - found.sum()) / 2)
+    if any(cells.distinct(j) > many and not cells.is_rounded(j) for j in columns):
         return False
+    codes, sizes = _fold_indicators(codes), np.bincount(classes)
     for label in range(len(sizes)):
         codes[classes == label] = rng.permuted(codes[classes == label], axis=0)
     excess = found - 2 * _repeats_by_class(codes, classes)
@@ -238,9 +249,8 @@ def _repeats_by_class(codes: Array, classes: Rows) -> Rows:
 
 def _number_rows(codes: Array, classes: Rows) -> Rows:
     """Give the same number to the rows that have the same cells and the same class."""
-    seen: dict[tuple[bytes, int], int] = {}
     rows = zip(np.ascontiguousarray(codes), classes.tolist(), strict=True)
-    return np.array([seen.setdefault((r.tobytes(), c), len(seen)) for r, c in rows])
+    return pd.factorize(np.array([hash((row.tobytes(), c)) for row, c in rows]))[0]
 
 
 def _one_of_each(rows: Rows, cases: Rows) -> Rows:

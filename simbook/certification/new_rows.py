@@ -36,9 +36,6 @@ MARGIN = 0.25
 #: Of a larger batch, a random sample is checked.
 MOST_ROWS = 10_000
 
-#: For each column of text, the one way in which the learning rows wrote each word.
-Spellings = dict[int, dict[str, str]]
-
 
 class UnfamiliarRowsWarning(UserWarning):
     """New rows are unlike those that the model learnt from."""
@@ -50,7 +47,6 @@ class Familiar:
 
     names: list[str]
     low: Array
-    middle: Array
     high: Array
     #: The words of a column that were seen twice or more, the commonest first.
     words: dict[int, list[str]]
@@ -60,23 +56,19 @@ class Familiar:
     def unfamiliar(self, cells: Cells) -> Mask:
         """Return an array of shape (2, m, d): the gaps, and the strange cells."""
         margin, values = MARGIN * (self.high - self.low), cells.numbers
-        inside = (values >= self.low - margin) & (
-            self.stamps | (values <= self.high + margin)
-        )
-        strange = ~inside & ~np.isnan(values)
+        too_high = (values > self.high + margin) & ~self.stamps
+        strange = ~np.isnan(values) & (~(values >= self.low - margin) | too_high)
         for j, words in cells.words.items():
-            is_date = self.stamps[j] and j in self.words
-            strange[:, j] |= ~(
-                words.isna() | words.isin(self.words.get(j, [])) | is_date
-            )
+            if not (self.stamps[j] and j in self.words):
+                strange[:, j] |= words.notna() & ~words.isin(self.words.get(j, []))
         return np.stack([cells.gaps, strange])
 
     def examples(self, j: int) -> list[Any]:
         """Return a few values that are usual in column ``j``."""
-        amounts = [float(ends[j]) for ends in (self.low, self.middle, self.high)]
-        return self.words.get(j, [])[:5] + amounts * (amounts[0] <= amounts[2]) or [
-            np.nan
-        ]
+        usual: list[Any] = self.words.get(j, [])[:5]
+        if not np.isnan(self.low[j]):
+            usual += np.linspace(self.low[j], self.high[j], 3).tolist()
+        return usual or [np.nan]
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,6 +83,18 @@ class Profile:
     shares: Array
     n: int
     together: float
+    #: For a column of text, the one way in which the learning rows wrote each word.
+    spellings: dict[int, dict[str, str]]
+
+    def respell(self, X: Any) -> Any:
+        """Write as the learning rows did a word that differs only in case or spaces."""
+        for j, column in (_text_columns(X) if self.spellings else {}).items():
+            known = self.spellings.get(j, {})
+            words = [cell for cell in column.unique() if isinstance(cell, str)]
+            changes = {w: known[fold(w)] for w in words if known.get(fold(w), w) != w}
+            if changes:
+                X = with_column(X, j, [changes.get(c, c) for c in column.tolist()])
+        return X
 
     def check(self, X: Any, outputs: Callable[[Any], Any], refuse: bool) -> None:
         """Refuse or warn of an unlike column, if it sways the model's ``outputs``."""
@@ -118,10 +122,8 @@ class Profile:
         old, new = self.shares, unfamiliar.mean(axis=1)
         much = new > old + np.clip(np.minimum(old, (1 - old) / 2), 0.05, None)
         n_new = int(np.ceil(unfamiliar.shape[1] / self.together))
-        k_old, k_new = (
-            np.ceil(old[much] * self.n - 1e-9),
-            np.floor(new[much] * n_new + 1e-9),
-        )
+        k_old = np.ceil(old[much] * self.n - 1e-9)
+        k_new = np.floor(new[much] * n_new + 1e-9)
         luck = hypergeom.sf(k_new - 1, self.n + n_new, k_old + k_new, n_new)
         much[much] = luck < FALSE_ALARM / old.size
         return much
@@ -129,14 +131,12 @@ class Profile:
     def _describe(self, cells: Cells, kind: int, j: int, rows: Any) -> str:
         familiar, what = self.familiar, "are missing"
         if kind:
-            number = cells.numbers[rows[0], j]
-            example = (
-                repr(cells.words[j][rows[0]]) if np.isnan(number) else f"{number:.10g}"
-            )
+            first = cells.numbers[rows[0], j]
+            shown = repr(cells.words[j][rows[0]]) if np.isnan(first) else f"{first:g}"
             usual = f"numbers from {familiar.low[j]:.6g} to {familiar.high[j]:.6g}"
             if familiar.words.get(j) or np.isnan(familiar.low[j]):
                 usual = f"values such as {familiar.examples(j)}"
-            what = f"are new to the model, such as {example} where it learnt on {usual}"
+            what = f"are new to the model, such as {shown}, where it learnt on {usual}"
         return (
             f"In column {familiar.names[j]!r}, {len(rows):,} of {len(cells.numbers):,} "
             f"values {what}. Among the held-out rows the share was "
@@ -146,21 +146,26 @@ class Profile:
         )
 
 
-def learn_profile(cells: Cells, split: Split) -> Profile | None:
-    """Describe the rows, unless they make no table."""
-    unseen = split.unseen
-    if cells.names is None or not len(unseen):
+def learn_profile(X: Any, cells: Cells, split: Split) -> Profile | None:
+    """Describe the rows ``X``, whose ``cells`` are given, unless they make no table."""
+    if cells.names is None:
         return None
     values, words = cells.numbers[split.learning], {}
     for j, column in cells.words.items():
         counts = column[split.learning].value_counts().sort_values(ascending=False)
         words[j] = counts.index[counts > 1].tolist()
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
-    familiar = Familiar(cells.names, low, (low + high) / 2, high, words, cells.stamps)
+    familiar = Familiar(cells.names, low, high, words, cells.stamps)
+
+    # Repeats may be copies or different cases, so take the larger of the two shares.
+    unfamiliar, unseen = familiar.unfamiliar(cells), split.unseen
+    samples = [rows for rows in (split.held_out, unseen) if len(rows)]
+    shares = np.max([unfamiliar[:, rows].mean(axis=1) for rows in samples], axis=0)
     sizes = np.bincount(split.cases if split.groups is None else split.groups)
     together = float(sizes @ sizes / sizes.sum())
-    shares = familiar.unfamiliar(cells)[:, unseen].mean(axis=1)
-    return Profile(familiar, shares, int(np.ceil(len(unseen) / together)), together)
+    n = int(np.ceil(len(unseen) / together))
+    spellings = _learn_spellings(take_rows(X, split.learning)) if words else {}
+    return Profile(familiar, shares, n, together, spellings)
 
 
 def _sways(outputs: Callable[[Any], Any], X: Any, j: int, examples: list[Any]) -> bool:
@@ -184,34 +189,19 @@ def warn_if_unnamed(X: Any, names: Names, model: str) -> None:
         )
 
 
-def learn_spellings(X: Any) -> Spellings:
+def _learn_spellings(X: Any) -> dict[int, dict[str, str]]:
     """Find the repeated words that these rows write in one way only."""
     spellings = {}
     for j, column in _text_columns(X).items():
         counts = Counter(cell for cell in column.tolist() if isinstance(cell, str))
         ways = Counter(map(fold, counts))
         once = [word for word, n in counts.items() if n > 1 and ways[fold(word)] == 1]
-        if once:
-            spellings[j] = {fold(word): word for word in once}
+        spellings[j] = {fold(word): word for word in once}
     return spellings
 
 
-def respell(X: Any, spellings: Spellings) -> Any:
-    """Write as the learning rows did any word that differs only in case or spaces."""
-    for j, column in (_text_columns(X) if spellings else {}).items():
-        known = spellings.get(j, {})
-        words = [cell for cell in column.unique() if isinstance(cell, str)]
-        changes = {w: known[fold(w)] for w in words if known.get(fold(w), w) != w}
-        if changes:
-            X = with_column(X, j, [changes.get(cell, cell) for cell in column.tolist()])
-    return X
-
-
 def _text_columns(X: Any) -> dict[int, pd.Series]:
-    numeric = (
-        column_names(X) is None and getattr(X, "dtype", np.dtype("O")).kind in "biuf"
-    )
-    table = None if numeric else table_of(X)
+    table = table_of(X)
     if table is None:
         return {}
     return {j: table.iloc[:, j] for j, t in enumerate(table.dtypes) if t.kind in "OU"}

@@ -58,33 +58,46 @@ class Cells:
     @cached_property
     def stamps(self) -> Mask:
         """The columns that say when a row was made, or number it: dates and ids."""
-        values, m = self.numbers, len(self.numbers)
-        rising = (values[1:] >= values[:-1]).all(axis=0)
-        span = values.max(axis=0) - values.min(axis=0)
-        dense = (span >= m - 1) & (span < 5 * m)  # as row numbers are, when shuffled
-        timed = np.array(["time" in name.lower() for name in self.names or [""]])
-        whole = (values[:MANY] % 1 == 0).all(axis=0) | timed | (values[0] > 1e9)
-        stamps = np.zeros(values.shape[1], dtype=bool)
-        for j in np.flatnonzero(whole & (rising | dense)):
-            stamps[j] = self.distinct(j) > (MANY if rising[j] else max(MANY, m - 1))
+        stamps = self._count_up()
         for j, words in self.words.items():
             stamps[j] = doubts.holds_dates(pd.Series(words.dropna()))
         for j, name in enumerate(self.names or ()):
-            is_id = doubts.ID_NAME.search(name) and self.distinct(j) > MANY
-            stamps[j] |= bool(is_id or doubts.DATE_NAME.search(name))
+            if not name.isdigit():  # as an array's thousands of names are
+                is_id = doubts.ID_NAME.search(name) and self.distinct(j) > MANY
+                stamps[j] |= bool(is_id or doubts.DATE_NAME.search(name))
         return stamps
 
     def distinct(self, j: int) -> int:
         return len(pd.unique(self.codes[~self.gaps[:, j], j]))
+
+    def is_rounded(self, j: int) -> bool:
+        """Say whether column ``j`` holds amounts that fill a grid, as ages do."""
+        if self.names is None or j in self.words or self.stamps[j]:
+            return False
+        steps = np.diff(np.unique(self.numbers[~self.gaps[:, j], j]))
+        return bool(np.median(steps) < 1.5 * steps.min())
+
+    def _count_up(self) -> Mask:
+        """Find the numbers that keep rising, and row numbers that were shuffled."""
+        values, m = self.numbers, len(self.numbers)
+        timed = np.array(["time" in name.lower() for name in self.names or [""]])
+        timed |= values[0] > 1e9  # seconds since 1970
+        found = timed | (values[:MANY] == np.round(values[:MANY])).all(axis=0)
+        for j in np.flatnonzero(found):
+            if (np.diff(values[:, j]) >= 0).all():
+                found[j] = self.distinct(j) > MANY
+            else:
+                close = m - 1 <= np.ptp(values[:, j]) < 5 * m
+                found[j] = close and self.distinct(j) == m > MANY
+        return found
 
 
 def read_cells(X: Any) -> Cells:
     """Read any rows that an estimator may take. No cell is refused here."""
     table = table_of(X)
     if table is None:
-        return Cells(
-            None, pd.factorize(pd.Series(_fingerprints(X)))[0][:, None] * 1.0, {}
-        )
+        codes = pd.factorize(pd.Series(_fingerprints(X)))[0]
+        return Cells(None, codes[:, None].astype(float), {})
     plain = np.array([dtype.kind in "biuf" for dtype in table.dtypes])
     amounts = table.iloc[:, plain].to_numpy(dtype=float, na_value=np.nan)
     values, words = np.empty(table.shape), {}

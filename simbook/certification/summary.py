@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from html import escape
 from textwrap import fill
-from typing import Any
 
 import pandas as pd
 
@@ -108,10 +107,11 @@ def errors(found: Certificate, n_held_out: int) -> str:
     return f"{count} the {found.m:,} others that were counted ({found.empirical:.3f})"
 
 
-def against_guessing(
-    bound: float, label: Any, error: float, grouped: bool
-) -> Paragraph:
-    rows = "a group's rows, on average" if grouped else "these rows"
+def against_guessing(bound: float, split: Split) -> Paragraph:
+    label, error = split.guessing()
+    rows = "these rows" if split.groups is None else "a group's rows, on average"
+    if split.fresh is not None and error < split.trusting().guessing()[1]:
+        rows += ", when repeats count once"
     return "Against guessing", (
         f"Always answering {label!r} errs on {error:.3f} of {rows}. The guarantee "
         f"{'beats' if bound < error else 'does not beat'} that."
@@ -162,8 +162,8 @@ def on_repeats(split: Split, wrong: Flags, delta: float, strict: bool) -> list[s
             f"{said}. With strict=False they count as different cases. If they are "
             f"copies, the bounds are too small: {cure}"
         ]
-    bound = split.bound(wrong, split.held_out, delta).value
-    recalls = split.recalls(wrong, delta, strict=False)
+    bound = split.trusting().bound(wrong, delta).value
+    recalls = split.trusting().recalls(wrong, delta)
     each = listed([f"{round_down(r.bound)} for {r.label!r}" for r in recalls])
     return [
         f"{said}. So the bounds are made to hold whether the repeats are all copies or "

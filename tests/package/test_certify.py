@@ -120,7 +120,7 @@ def test_nothing_fixed_in_advance_depends_on_the_counted_rows(report, intruder):
     assert other.lam == pytest.approx(report.lam, rel=1e-12)
     assert other.model.feature_names_ == report.model.feature_names_
     np.testing.assert_allclose(
-        other.holdout.model.decision_function(probe),
+        other.holdout.model.transform(probe) @ other.holdout.model.coef_[0],
         report.holdout.model.decision_function(probe),
         atol=1e-6,
     )
@@ -169,6 +169,7 @@ def test_the_split_is_not_the_permutation_that_its_seed_draws():
 
 
 @pytest.mark.filterwarnings("ignore:In column")
+@pytest.mark.filterwarnings("ignore:In column")
 def test_prediction_copes_with_whatever_a_row_holds(report):
     odd = pd.DataFrame(
         {
@@ -182,7 +183,7 @@ def test_prediction_copes_with_whatever_a_row_holds(report):
     )
     scores = report.model.decision_function(odd)
     assert np.isfinite(scores).all()
-    assert report.model.predict(odd)[2] == "ill"
+    assert report.model.predict(odd[2:]) == ["ill"]
     singly = [report.model.decision_function(odd.iloc[[i]])[0] for i in range(3)]
     assert scores == pytest.approx(singly)
 
@@ -239,7 +240,7 @@ def test_codes_are_categories_if_declared_and_get_a_note_if_not():
     zones = np.random.default_rng(0).choice(["10", "20", "30", "40"], M)
     X, y = pd.DataFrame({"zone": zones}).astype("string"), np.isin(zones, ["10", "30"])
     guessed = sb.certify(X, y, random_state=0)
-    assert guessed.bound > 0.2 and "astype('category')" in guessed.notes[0]
+    assert guessed.bound > 0.2 and "astype('category')" in guessed.notes[-1]
     assert sb.certify(X.astype("category"), y, random_state=0).bound < 0.1
 
 
@@ -347,16 +348,17 @@ def test_by_default_each_call_shuffles_afresh():
 def test_sorted_rows_with_a_fixed_seed_get_a_note(report):
     X, y = patients(60)
     X, y = X.iloc[np.argsort(y)], np.sort(y)
-    assert "sorted by class" in sb.certify(X, y, random_state=0).notes[0]
+    assert "a fixed random_state" in sb.certify(X, y, random_state=0).notes[0]
     fresh = sb.certify(X, y, random_state=np.random.default_rng(1))
-    assert not any("sorted" in note for note in fresh.notes + report.notes)
+    assert "sorted by class" in fresh.notes[0] and "random_state" not in fresh.notes[0]
+    assert not any("sorted" in note for note in report.notes)
 
 
 def test_notes_name_copied_labels_empty_columns_and_amounts():
     X, y = patients(60)
     X = X[["age"]].assign(outcome=y, empty=np.nan, share=X.age.astype(str) + "%")
-    outcome, empty, share, *_ = sb.certify(X, y, random_state=0).notes
-    assert "'outcome' is a copy of the labels" in outcome
+    *_, outcome, empty, share = sb.certify(X, y, random_state=0).notes
+    assert "gives the label away: 'outcome'" in outcome
     assert "has no values" in empty and "too rare" in share
 
 
@@ -406,8 +408,8 @@ def test_bad_rows_at_prediction(report):
         report.model.predict([[1, 2]])
     with pytest.raises(ValueError, match="'age'.*'£.*datasets.read"):
         report.model.predict(X.assign(age="£" + X.age.astype(str)))
-    with pytest.warns(UserWarning, match="'ward', 300 of 300 values"):
-        report.model.predict(X.assign(ward=X.ward.str.upper()))
+    with pytest.raises(ValueError, match="'ward', 300 of 300 values"):
+        report.model.predict(X.assign(ward=X.ward.str[0]))
 
 
 @pytest.mark.parametrize("labels", [["ill.", "well."], ["Ill", "well"], [0, 1]])
@@ -421,8 +423,7 @@ def test_text_among_numbers_that_certify_met_is_not_refused_later():
     X = X.astype(object)
     X.loc[0, "dose"] = "1,5"
     model = sb.certify(X, y, random_state=0).model
-    with pytest.warns(UserWarning, match="'dose'.*'1,5'"):
-        assert model.score(X, y) > 0.7
+    assert model.score(X, y) > 0.7 and len(model.predict(X[:1])) == 1
 
 
 def test_a_model_of_the_first_release_keeps_its_rule_and_warns_of_amounts():

@@ -63,6 +63,13 @@ def test_imports_run_one_way():
             assert DEPTH[other] < DEPTH[part], f"{path.name} imports {other}"
 
 
+def test_only_the_study_and_the_init_files_reach_certify():
+    for module, path in MODULES.items():
+        if not (path.stem == "__init__" or {"ladder", "study"} & {*module.split(".")}):
+            for name in names_imported_by(path):
+                assert not {"ladder", "certify"} & {*name.split(".")}, module
+
+
 def test_no_modules_import_each_other_in_a_circle():
     needs = {
         module: {

@@ -109,18 +109,15 @@ def false_bounds(times, runs):
     return false
 
 
-@pytest.mark.parametrize("times", [2, 9])
+@pytest.mark.slow
+@pytest.mark.parametrize("times", [2, 4, 9])
 def test_a_class_copied_to_balance_the_table_is_allowed_for(times):
     assert (false_bounds(times, 40) <= binom.isf(0.001, 40, 0.1)).all()
 
 
+@pytest.mark.slow
 def test_without_thinning_the_other_class_that_would_fail(monkeypatch):
-    honest = counting._fresh_rows
-
-    def unthinned(cases, classes, whole, *rest):
-        return honest(cases, classes, np.ones(len(whole)), *rest)
-
-    monkeypatch.setattr(counting, "_fresh_rows", unthinned)
+    monkeypatch.setattr(counting, "_thinned", lambda split, *_: split.unseen)
     assert false_bounds(4, 20)[0] > binom.isf(0.001, 20, 0.1)
 
 
@@ -142,8 +139,9 @@ def one_hot():
         one_hot,
         lambda: (csr_matrix(one_hot()[0]), one_hot()[1]),
         partial(sb.datasets.load, "breast"),
+        lambda: (X[:, :1].round(1), Y),
     ],
-    ids=["one-hot", "sparse one-hot", "breast"],
+    ids=["one-hot", "sparse one-hot", "breast", "one rounded column"],
 )
 def test_repeats_that_chance_explains_cost_nothing(table):
     clf, trusting = fit(*table()), fit(*table(), strict=False)
@@ -264,6 +262,7 @@ def test_from_predictions_refuses_them_too():
 @pytest.mark.parametrize("codes", [(7, 3), ("open", "shut"), (np.nan, 1.0)])
 def test_a_column_that_gives_the_label_away_is_named(width, codes):
     table = pd.DataFrame(np.random.default_rng(1).normal(size=(300, width)))
+    table = table.add_prefix("x")
     table["closed"] = np.where(np.arange(300) == 0, codes[1 - Y[0]], np.take(codes, Y))
     assert "label away: 'closed'." in notes(table, Y, ANY)
 
@@ -378,5 +377,5 @@ def test_the_default_model_says_how_many_rows_it_used_and_how_to_get_chances(
 @pytest.mark.parametrize("name", sb.datasets.NAMES)
 def test_the_shipped_sets_fit_under_the_defaults_at_little_cost(name):
     rows, y = (part[:5000] for part in sb.datasets.load(name))
-    shallow = DecisionTreeClassifier(max_depth=2, max_features=5, random_state=0)
-    assert fit(rows, y, shallow).bound_ < fit(rows, y, shallow, False).bound_ + 0.025
+    careful, trusting = (fit(rows, y, GaussianNB(), strict) for strict in (True, False))
+    assert trusting.bound_ <= careful.bound_ < trusting.bound_ + 0.025

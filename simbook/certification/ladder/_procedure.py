@@ -136,9 +136,10 @@ def certify(
     # From here on every row may be used, and the bounds count the second half.
     with clock("Fitting all the rows"):
         full_fit = two_stages(features, signs, norm, lam).coef
-    samples = [(features[rows], signs[rows]) for rows in split.samples(strict)]
+    counting = split if strict else split.trusting()
+    samples = [(features[rows], signs[rows]) for rows in counting.samples]
     holdout = _largest(partial(certificates.holdout, half_fit, delta=delta), samples)
-    _, constant_error = split.guessing(strict)
+    _, constant_error = counting.guessing()
     limit = min(2 * holdout.value, (holdout.value + constant_error) / 2)
     with clock("Working out the bounds"):
         rounding = round_to_lattice(full_fit, lattice, samples, limit, delta)
@@ -157,7 +158,7 @@ def certify(
             "On all the rows the method learns the zero classifier: the signed mean "
             "is too small for it to find a direction."
         )
-    profile = learn_profile(cells, split)
+    profile = learn_profile(table, cells, split)
 
     def model(coef: Array) -> Model:
         return Model(coef[None, :], classes, encoder, column_names(X), profile, strict)
@@ -174,7 +175,7 @@ def certify(
         lam=lam,
         n_rows=len(table),
         notes=tuple(notes),
-        recalls=split.recalls(wrong, delta, strict),
+        recalls=counting.recalls(wrong, delta),
     )
 
 
