@@ -44,8 +44,8 @@ class SimilarityClassifier(ClassifierMixin, BaseEstimator):
         while "frobenius" and "trace" use them all. It may also be a norm of your own.
     lam : float, "auto" or "cv", default "auto"
         The weight of the penalty on that size: the larger, the simpler the classifier.
-        "auto" is a hundredth of the weight at which the features begin to be worth
-        their price. "cv" tries eight to sixteen weights, and keeps the best in
+        "auto" is a hundredth of the weight at which the features begin to be
+        used. "cv" tries eight to sixteen weights, and keeps the best in
         five-fold cross-validation; it costs some forty fits.
         :book:`Chapter 8 <08d-paths#choosing-lambda>` gives both rules.
     margin : float, default 1
@@ -120,7 +120,15 @@ class SimilarityClassifier(ClassifierMixin, BaseEstimator):
         fit = two_stages(inputs, signs, norm, lam, margin=margin, mu=mu)
         warn_of_gap("Stage one", fit.similarity.gap, TOL * fit.similarity.objective)
         warn_of_gap("Stage two", fit.separator.gap, TOL)
-        if advice := self._advice(inputs, signs, mu, fit.coef, lam * margin):
+        if mu.any() and not fit.coef.any():
+            warnings.warn(
+                "The learnt matrix is zero, so every prediction is the same: lam = "
+                f"{lam:.3g} reaches lambda_max = "
+                f"{dual_of_pair(norm, mu, mu) / margin:.3g}. Lower lam, or use "
+                "lam='auto'.",
+                stacklevel=2,
+            )
+        elif advice := tuning.scaling_advice(inputs, signs, fit.coef):
             warnings.warn(advice, stacklevel=2)
 
         validate_data(self, X, skip_check_array=True)  # records names that are text
@@ -228,13 +236,13 @@ class SimilarityClassifier(ClassifierMixin, BaseEstimator):
 
         Examples
         --------
-        >>> import simbook as sb
         >>> X, y = [[-2.0], [2.0]], ["no", "yes"]
         >>> clf = sb.SimilarityClassifier(fit_intercept=False).fit(X, y)
         >>> round(clf.similarity_error([[-1.0], [1.0]], y), 4)
         0.75
         """
         inputs = self._inputs(X)
+        labels.check_aligned(X=X, y=y)
         signs = self._signs(y, inputs.shape[0])
         return empirical_error(self.A_, inputs, signs, self._settings["margin"])
 
@@ -267,7 +275,6 @@ class SimilarityClassifier(ClassifierMixin, BaseEstimator):
 
         Examples
         --------
-        >>> import simbook as sb
         >>> X, y = sb.datasets.load("breast")
         >>> X = (X - 5.5) / 4.5  # each feature is a score from 1 to 10
         >>> clf = sb.SimilarityClassifier("l1").fit(X, y)
@@ -297,7 +304,7 @@ class SimilarityClassifier(ClassifierMixin, BaseEstimator):
             The largest probability with which the bound may fail.
         adaptive : bool
             False gives Theorem 2, for which ``lam`` and ``margin`` must be fixed in
-            advance too. True gives Proposition 5.5, which pays for the norm of the
+            advance too. True gives Proposition 5.5, which grows with the norm of the
             matrix that was learnt. It holds however those two were chosen, and is
             usually far smaller.
         """
@@ -408,25 +415,6 @@ class SimilarityClassifier(ClassifierMixin, BaseEstimator):
                 f"lam must be 'auto', 'cv' or a positive number; got {self.lam!r}."
             )
         return lam, np.empty(0), np.empty(0)
-
-    def _advice(
-        self, X: Data, y: Array, mu: Array, coef: Array, strength: float
-    ) -> str | None:
-        """Explain a fit that is correct but of no use. ``strength`` is lam * margin."""
-        norm = get_norm(self.norm)
-        if mu.any() and not coef.any():
-            largest = dual_of_pair(norm, mu, mu) / self.margin
-            return (
-                "The learnt matrix is zero, so every prediction is the same: lam = "
-                f"{strength / self.margin:.3g} reaches lambda_max = {largest:.3g}. "
-                "Lower lam, or use lam='auto'."
-            )
-        advice = tuning.scaling_advice(X, y, coef)
-        if advice and not isinstance(self.lam, str):
-            scale = tuning.lam_scale(X, y, mu, norm, self.fit_intercept)
-            if strength > tuning.AUTO_SHARE * scale:
-                return None  # the large lam that was asked for is cause enough
-        return advice
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(states.similarity_classifier(state))

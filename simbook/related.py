@@ -94,11 +94,22 @@ def pairwise_error(
 ) -> float:
     """Return (12), the mean hinge loss of ``A`` over all pairs of distinct rows.
 
-    ``X`` may have 5,000 rows at most.
+    See :book:`(12) <03-related-work#equation-12>`.
+
+    Parameters
+    ----------
+    A : array of shape (d, d)
+        A symmetric matrix, which scores two rows by ``x @ A @ x2``.
+    X : array of shape (m, d)
+        One row for each example, 5,000 at most.
+    y : array of shape (m,)
+        Labels, each -1 or +1.
+    threshold : float
+        A pair that scores above it is taken to share a class.
 
     Examples
     --------
-    >>> pairwise_error([[0.25]], [[2], [-1]], [1, -1])
+    >>> sb.related.pairwise_error([[0.25]], [[2], [-1]], [1, -1])
     0.5
     """
     X, y = _pairs(X, y)
@@ -109,12 +120,22 @@ def pairwise_error(
 def learn_from_pairs(X: ArrayLike, y: ArrayLike, *, lam: float) -> tuple[Array, float]:
     """Minimise (12) plus ``lam`` times the Frobenius norm; return A and the threshold.
 
-    The limit is 447 rows of up to 5 features, 270 rows of 10, or 93 rows of 30.
+    The loss is :book:`(12) <03-related-work#equation-12>`. The limit is 447 rows of
+    up to 5 features, 270 rows of 10, or 93 rows of 30.
+
+    Parameters
+    ----------
+    X : array of shape (m, d)
+        One row for each example.
+    y : array of shape (m,)
+        Labels, each -1 or +1.
+    lam : float
+        The weight of the penalty: the larger, the smaller the matrix.
 
     Examples
     --------
     >>> X, y = [[1.0], [1.0], [-1.0]], [1, 1, -1]
-    >>> A, threshold = learn_from_pairs(X, y, lam=0.1)
+    >>> A, threshold = sb.related.learn_from_pairs(X, y, lam=0.1)
     >>> A.round(3), round(abs(threshold), 3)
     (array([[1.]]), 0.0)
     """
@@ -129,14 +150,24 @@ def learn_from_pairs(X: ArrayLike, y: ArrayLike, *, lam: float) -> tuple[Array, 
 def learn_kernel(grams: ArrayLike, y: ArrayLike, *, lam: float) -> Array:
     """Solve (14), and return a weight of 0 or more for each base kernel.
 
-    ``grams`` lists the base kernels' m x m Gram matrices, for 447 rows at most. The
-    penalty is ``lam`` times the sum of the weights. Hand the weighted sum of the
-    kernels to a classifier such as ``sklearn.svm.SVC(kernel="precomputed")``.
+    See :book:`(14) <03-related-work#equation-14>`. Hand the weighted sum of the kernels
+    to a classifier such as ``sklearn.svm.SVC(kernel="precomputed")``.
+
+    Parameters
+    ----------
+    grams : array of shape (k, m, m)
+        Each base kernel's values on all pairs of rows, for 447 rows at most.
+    y : array of shape (m,)
+        Labels, each -1 or +1.
+    lam : float
+        The penalty is ``lam`` times the sum of the weights.
 
     Examples
     --------
+    >>> import numpy as np
     >>> y = np.array([1, -1, 1])
-    >>> learn_kernel([np.ones((3, 3)), np.outer(y, y)], y, lam=0.1).round(3)
+    >>> grams = [np.ones((3, 3)), np.outer(y, y)]
+    >>> sb.related.learn_kernel(grams, y, lam=0.1).round(3)
     array([0., 1.])
     """
     _check_size(np.size(y) * (np.size(y) - 1) // 2, 1, "rows")
@@ -161,12 +192,23 @@ def goodness(
 ) -> tuple[float, float]:
     """Return the ε and τ of Definition 2, with the rows as the whole distribution.
 
-    ``scores[i, j]`` is the similarity of rows i and j, and ``reasonable`` is True for
-    each row that votes; by default all do. On a sample, the result is an estimate.
+    In :book:`Definition 2 <03-related-work#definition-2>`, ε is the mean hinge loss of
+    a vote, and τ the share of rows that vote. On a sample, the result is an estimate.
+
+    Parameters
+    ----------
+    scores : array of shape (m, m)
+        ``scores[i, j]`` is the similarity of rows i and j.
+    y : array of shape (m,)
+        Labels, each -1 or +1.
+    gamma : float
+        The margin by which the vote should favour the right class.
+    reasonable : array of shape (m,), optional
+        True for each row that votes. By default all do.
 
     Examples
     --------
-    >>> goodness(np.eye(2), [1, -1], gamma=1.0)
+    >>> sb.related.goodness([[1, 0], [0, 1]], [1, -1], gamma=1.0)
     (0.5, 1.0)
     """
     scores, y = checks.sample(scores, y)
@@ -187,12 +229,22 @@ def goodness(
 def landmark_classifier(scores: ArrayLike, y: ArrayLike, *, gamma: float) -> Array:
     """Solve (13), and return a weight for each landmark.
 
-    ``scores[i, j]`` is the similarity of example i to landmark j, with 500,000
-    entries at most. For new examples, the sign of ``new_scores @ weights`` predicts.
+    See :book:`(13) <03-related-work#equation-13>`. For new examples, the sign of
+    ``new_scores @ weights`` predicts.
+
+    Parameters
+    ----------
+    scores : array of shape (m, k)
+        The similarity of each example to each landmark: 500,000 entries at most.
+    y : array of shape (m,)
+        Labels, each -1 or +1.
+    gamma : float
+        The margin. The absolute sum of the weights is at most ``1 / gamma``.
 
     Examples
     --------
-    >>> landmark_classifier([[1.0, 0.5], [-1.0, 0.5]], [1, -1], gamma=2.0).round(3)
+    >>> scores = [[1.0, 0.5], [-1.0, 0.5]]
+    >>> sb.related.landmark_classifier(scores, [1, -1], gamma=2.0).round(3)
     array([0.5, 0. ])
     """
     scores, y = checks.sample(scores, y)
@@ -211,12 +263,22 @@ def learn_squared(
 ) -> Array:
     """Minimise (1), at margin 1, plus ``eta`` times the squared Frobenius norm.
 
-    ``voters_mean`` is the signed mean of the examples that vote, by default all of
-    ``X``. The limits are 500 features, and two million entries in ``X``.
+    :book:`Chapter 3 <03-related-work>` compares it with the paper's method.
+
+    Parameters
+    ----------
+    X : array of shape (m, d)
+        One row for each example: at most 500 features, and two million entries.
+    y : array of shape (m,)
+        Labels, each -1 or +1.
+    eta : float
+        The weight of the penalty: the larger, the smaller the matrix.
+    voters_mean : array of shape (d,), optional
+        The mean of label times row over the examples that vote, by default all.
 
     Examples
     --------
-    >>> learn_squared([[1.0]], [1], eta=1.0).round(3)
+    >>> sb.related.learn_squared([[1.0]], [1], eta=1.0).round(3)
     array([[0.5]])
     """
     X, y = checks.sample(X, y)

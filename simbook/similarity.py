@@ -58,12 +58,19 @@ def similarity_score(
 ) -> Array:
     r"""Return :math:`K_A(x, x') = x^\top A x'` for each row of ``X`` and of ``X2``.
 
-    The result is an array with a row for each row of ``X``. The data may be sparse, and
-    ``A`` in any form that :func:`learn_similarity` returns.
+    The result is an array with a row for each row of ``X``. See
+    :book:`Chapter 2 <02a-formulation#equation-1>`.
+
+    Parameters
+    ----------
+    A : array of shape (d, d)
+        A symmetric matrix, in any form that :func:`learn_similarity` returns.
+    X, X2 : arrays or sparse arrays of shapes (n, d) and (n2, d)
+        The rows to compare. Over 250 million pairs are refused.
 
     Examples
     --------
-    >>> similarity_score([[1, 0], [0, -1]], [[1, 2]], [[3, 1], [0, 1]])
+    >>> sb.similarity_score([[1, 0], [0, -1]], [[1, 2]], [[3, 1], [0, 1]])
     array([[ 1., -2.]])
     """
     first, second = checks.features_or_sparse(X), checks.features_or_sparse(X2, "X2")
@@ -71,7 +78,8 @@ def similarity_score(
     if d != d2:
         raise ValueError(f"X has {d} features and X2 has {d2}; they must agree.")
     matrix = checks.symmetric(A, d)
-    limits.check_scores(n, n2)
+    cure = "Ask for a block of rows at a time."
+    limits.check_returned(n * n2, f"The {n:,} x {n2:,} scores", cure)
     if isinstance(matrix, Factored):  # X @ A would be a dense n x d array
         P = matrix.factors
         return bilinear_score(matrix.core, dense(first @ P), dense(second @ P))
@@ -82,11 +90,19 @@ def signed_mean(X: ArrayLike | Data, y: ArrayLike) -> Array:
     r"""Return :math:`\mu = \frac1m \sum_j y_j x_j`, a vector of length d.
 
     An entry that is only rounding error, below 1e-13 of its feature's root mean
-    square, is returned as exactly zero.
+    square, is returned as exactly zero. The loss sees A only through its product with
+    this vector: :book:`Proposition 2.1 <02a-formulation#proposition-2-1>`.
+
+    Parameters
+    ----------
+    X : array or sparse array of shape (m, d)
+        One row for each example.
+    y : array of shape (m,)
+        Labels, each -1 or +1.
 
     Examples
     --------
-    >>> signed_mean([[3, 1], [1, 1]], [1, -1])
+    >>> sb.signed_mean([[3, 1], [1, 1]], [1, -1])
     array([1., 0.])
     """
     rows, y = checks.sample_or_sparse(X, y)
@@ -115,7 +131,8 @@ def similarity_error(
         \mathcal E_{\mathbf z}(A) = \frac1m \sum_i
         \Bigl(1 - \frac1{mr} \sum_j y_i y_j K_A(x_i, x_j)\Bigr)_+
 
-    The inner sum is :math:`y_i x_i^\top A \mu / r`, so no m x m array is needed.
+    The inner sum is :math:`y_i x_i^\top A \mu / r`, so no m x m array is needed. See
+    :book:`(1) <02a-formulation#equation-1>`.
 
     Parameters
     ----------
@@ -126,11 +143,12 @@ def similarity_error(
     y : array of shape (m,)
         Labels, each -1 or +1.
     margin : float
-        The paper's r.
+        By how much a row should be more similar, on average, to its own class than to
+        the other: the paper's r.
 
     Examples
     --------
-    >>> similarity_error([[0.25]], [[3], [-1]], [1, -1])
+    >>> sb.similarity_error([[0.25]], [[3], [-1]], [1, -1])
     0.25
     """
     rows, y = checks.sample_or_sparse(X, y)
@@ -150,13 +168,23 @@ def true_similarity_error(
         \mathcal E(A) = \mathbb E_{(x, y)}
         \Bigl(1 - \frac1r \mathbb E_{(x', y')} \, y y' K_A(x, x')\Bigr)_+
 
-    ``distribution`` comes from ``simbook.datasets``, or is any object with a
-    vector ``signed_mean`` and a method ``hinge_risk(coef)``.
+    See :book:`(3) <02a-formulation#equation-3>`.
+
+    Parameters
+    ----------
+    A : array of shape (d, d)
+        A symmetric matrix, in any form that :func:`learn_similarity` returns.
+    distribution : object
+        One from ``simbook.datasets``, or any object with a vector ``signed_mean`` and a
+        method ``hinge_risk(coef)``.
+    margin : float
+        By how much a row should be more similar, on average, to its own class than to
+        the other: the paper's r.
 
     Examples
     --------
-    >>> from simbook.datasets import Finite
-    >>> true_similarity_error([[0.2]], Finite([[3], [-1]], [1, -1], [0.75, 0.25]))
+    >>> distribution = sb.datasets.Finite([[3], [-1]], [1, -1], [0.75, 0.25])
+    >>> sb.true_similarity_error([[0.2]], distribution)
     0.125
     """
     if not all(hasattr(distribution, name) for name in ("signed_mean", "hinge_risk")):
@@ -174,11 +202,24 @@ def lambda_max(
     r"""Return the least :math:`\lambda` at which A = 0 solves (2).
 
     Near zero the error is :math:`1 - \mu^\top A \mu / r`, so this is the largest
-    :math:`\mu^\top A \mu / r` over symmetric matrices of norm 1.
+    :math:`\mu^\top A \mu / r` over symmetric matrices of norm 1:
+    :book:`Proposition 8.6 <08-solving-it#proposition-8-6>`.
+
+    Parameters
+    ----------
+    X : array or sparse array of shape (m, d)
+        One row for each example.
+    y : array of shape (m,)
+        Labels, each -1 or +1.
+    norm : str or Norm
+        How the size of A is measured: "l1", "frobenius", "l21", "trace", or your own.
+    margin : float
+        By how much a row should be more similar, on average, to its own class than to
+        the other: the paper's r.
 
     Examples
     --------
-    >>> lambda_max([[2.0, 1.0]], [1], norm="l1")
+    >>> sb.lambda_max([[2.0, 1.0]], [1], norm="l1")
     4.0
     """
     mu = signed_mean(X, y)

@@ -18,8 +18,6 @@ from simbook.support.linalg import one_thread
 from simbook.support.matrices import Array, Data, Factored, Matrix, dense, features_used
 from simbook.support.progress import clock
 
-SOLVERS = ("auto", "cvxpy")
-
 #: The default of ``tol``.
 TOL = 1e-6
 
@@ -45,6 +43,12 @@ class SimilarityFit:
         A feasible point of the dual, in [0, 1/m], whose sum is ``objective - gap``.
     n_iter : int
         The number of interior-point iterations, over all working sets.
+
+    Examples
+    --------
+    >>> fit = sb.learn_similarity([[2.0], [-2.0]], [1, -1], norm="l1", lam=1.0)
+    >>> round(fit.objective, 4), fit.gap < 1e-6
+    (0.25, True)
     """
 
     A: Matrix = field(repr=False)
@@ -64,7 +68,7 @@ def learn_similarity(
     solver: str = "auto",
     tol: float = TOL,
 ) -> SimilarityFit:
-    r"""Learn a similarity by solving (2).
+    r"""Learn a similarity by solving :book:`(2) <02a-formulation#equation-2>`.
 
     .. math::
 
@@ -78,11 +82,13 @@ def learn_similarity(
     y : array of shape (m,)
         Labels, each -1 or +1. They may all be the same.
     norm : str or Norm
-        "l1", "frobenius", "l21", "trace", or a norm of your own.
+        How the size of A is measured: "l1", "frobenius", "l21", "trace", or a norm of
+        your own.
     lam : float
         The weight of the penalty. From :func:`lambda_max` upwards, A is zero.
     margin : float
-        The paper's r.
+        By how much a row should be more similar, on average, to its own class than to
+        the other: the paper's r. Only ``lam * margin`` shapes the answer.
     solver : str
         "auto" is the fast solver for the four named norms and cvxpy for any other;
         "cvxpy" is the reference solver.
@@ -92,7 +98,7 @@ def learn_similarity(
 
     Examples
     --------
-    >>> fit = learn_similarity([[2.0], [-2.0]], [1, -1], norm="l1", lam=1.0)
+    >>> fit = sb.learn_similarity([[2.0], [-2.0]], [1, -1], norm="l1", lam=1.0)
     >>> fit.A.round(4), round(fit.objective, 4)
     (array([[0.25]]), 0.25)
     """
@@ -130,7 +136,6 @@ def solve_stage_one(
     margin: float,
     solver: str,
     tol: float,
-    guess: Matrix | None = None,
 ) -> SimilarityFit:
     """Solve (2) on checked input, and measure the gap without trusting the solver."""
     m, d = X.shape
@@ -144,7 +149,7 @@ def solve_stage_one(
         if kind is None:
             M, beta, n_iter = _solve_with_cvxpy(dense(X), y, norm, lam)
         else:
-            M, beta, n_iter = fast.stage_one(X, y, mu, kind, lam, aim(tol), guess)
+            M, beta, n_iter = fast.stage_one(X, y, mu, kind, lam, aim(tol))
         A: Matrix = M / lam
         # M has norm at most 1 in any units, so its norm cannot overflow.
         objective = hinge_loss(A @ mu, X, y) + float(norm.value(M))
@@ -202,7 +207,7 @@ def _dual_excess(norm: Norm, v: Array, u: Array, A: Matrix, slack: float) -> flo
 
 def check_solver(solver: str) -> None:
     """Refuse a solver that we do not have."""
-    if solver not in SOLVERS:
+    if solver not in ("auto", "cvxpy"):
         raise ValueError(f"Unknown solver {solver!r}. Use 'auto' or 'cvxpy'.")
 
 

@@ -45,6 +45,12 @@ class SeparatorFit:
         The dual variables, in [0, 1/m], from which the gap is computed.
     n_iter : int
         The number of interior-point iterations, over all working sets.
+
+    Examples
+    --------
+    >>> fit = sb.learn_separator([[2.0], [-1.0]], [1, -1], [[0.25]])
+    >>> fit.coef.round(4), fit.gap < 1e-6
+    (array([0.5]), True)
     """
 
     alpha: Array = field(repr=False)
@@ -86,7 +92,8 @@ def two_stages(
     This trusts its input: rows of floats, dense or sparse, that already hold any
     constant feature, and labels of -1 and +1. ``mu`` is their signed mean, if it is at
     hand. It gives no warning: a zero signed mean gives zero weights, and each stage's
-    duality gap is in the result.
+    duality gap is in the result. :book:`Chapter 2 <02a-formulation#equation-2>` states
+    both problems.
 
     Examples
     --------
@@ -114,6 +121,8 @@ def learn_separator(
 ) -> SeparatorFit:
     r"""Learn a classifier from the similarity :math:`K_A` by solving (6).
 
+    This is :book:`stage two <02a-formulation#equation-6>`:
+
     .. math::
 
         \min_{\lVert \alpha \rVert_1 \le 1/r} \; \frac1m \sum_i
@@ -128,7 +137,8 @@ def learn_separator(
     A : array of shape (d, d)
         A symmetric matrix, in any form that :func:`learn_similarity` returns.
     margin : float
-        The paper's r.
+        The one that ``A`` was learnt with: the paper's r. The absolute sum of the
+        weights is at most ``1 / margin``.
     solver : str
         "auto" for the fast solver, or "cvxpy" for the reference solver.
     tol : float, 1e-6 by default
@@ -136,7 +146,7 @@ def learn_separator(
 
     Examples
     --------
-    >>> separator = learn_separator([[2.0], [-1.0]], [1, -1], [[0.25]])
+    >>> separator = sb.learn_separator([[2.0], [-1.0]], [1, -1], [[0.25]])
     >>> separator.alpha.round(4), round(separator.objective, 4)
     (array([1., 0.]), 0.25)
     """

@@ -40,13 +40,13 @@ class Choice(NamedTuple):
 
 @formula
 def lam_scale(X: Data, y: Array, mu: Array, norm: Norm, intercept: bool) -> float:
-    """The lam below which the features, not only the constant, earn their price."""
+    """The lam below which the features, not only the constant, are worth using."""
     g = rounded_signed_mean(X, y - y.mean())  # from one class's mean to the other's
     largest = dual_of_pair(norm, mu, mu)  # lambda_max
     if not (g.any() and largest > 0):
         return largest or 1.0  # no lam can do better than a constant
     scale = dual_of_pair(norm, mu, g)
-    if intercept:  # a boundary far from the origin needs a large one, at a price
+    if intercept:  # a boundary far from the origin needs a large, penalised weight
         middle = ((y > 0) @ X / np.sum(y > 0) + (y < 0) @ X / np.sum(y < 0)) / 2
         scale /= np.hypot(1, middle @ g / np.linalg.norm(g))
     return float(min(scale, largest))
@@ -123,20 +123,22 @@ def first_of_least(losses: Sequence[float]) -> int:
 
 
 def scaling_advice(X: Data, y: Array, coef: Array) -> str | None:
-    """Say so if the features' scales differ widely, and that has spoilt the fit.
+    """Say so if the scales of the features have spoilt the fit.
 
-    The evidence is a crude rule on standardised features that does clearly better.
+    That takes two signs: the most telling feature is dwarfed by another, or by its own
+    distance from 0, and a crude rule on standardised features does clearly better.
     """
-    error = np.mean(y * (X @ coef) <= 0)
+    m, error = len(y), np.mean(y * (X @ coef) <= 0)
     if error < (1 - abs(y.mean())) / 4:  # under half of the constant classifier's
         return None
     low, high = column_ranges(X)
-    size = np.maximum(-low, high)
-    spread = np.where(high > low, high - low, size)  # a constant too can be swamped
-    if size.max() < 30 * spread[size > 0].min():
+    variances = squared_sums(X, axis=0) / m - (np.ones(m) @ X / m) ** 2
+    g = rounded_signed_mean(X, y - y.mean())
+    weights = g / np.where(variances > 0, variances, np.inf)
+    if 30 * (high - low)[np.argmax(weights * g)] > np.maximum(-low, high).max():
         return None
-    rival = _standardised_error(X, y)
-    if error - rival < 0.02 + 1 / np.sqrt(len(y)):
+    rival = _least_error(X @ weights, y)
+    if error - rival < 0.02 + 1 / np.sqrt(m):
         return None
     return (
         f"The features are badly scaled: the fit errs on {error:.0%} of its training "
@@ -146,12 +148,8 @@ def scaling_advice(X: Data, y: Array, coef: Array) -> str | None:
     )
 
 
-def _standardised_error(X: Data, y: Array) -> float:
-    """Return the error of the best threshold along the standardised mean difference."""
-    m = len(y)
-    variances = squared_sums(X, axis=0) / m - (np.ones(m) @ X / m) ** 2
-    g = rounded_signed_mean(X, y - y.mean())
-    scores = X @ (g / np.where(variances > 0, variances, np.inf))
+def _least_error(scores: Array, y: Array) -> float:
+    """Return the error of the best threshold on the scores."""
     order = np.argsort(scores)
     errors = np.sum(y < 0) + np.cumsum(y[order])  # if all up to here are called -1
-    return float(errors[np.diff(scores[order], append=np.inf) > 0].min() / m)
+    return float(errors[np.diff(scores[order], append=np.inf) > 0].min() / len(y))

@@ -21,10 +21,8 @@ MAX_FEATURES = 1_000_000
 MAX_SIDE = 5_000
 #: The pairs of features that the L1 norm weighs at one time: about 2 GB.
 MAX_PAIRS = 4_000_000
-#: The scores that one call returns: 2 GB.
-MAX_SCORES = 250_000_000
-#: The entries of all the matrices on a path: 2 GB.
-MAX_PATH_ENTRIES = 250_000_000
+#: The numbers that one call returns, as scores or as a path: 2 GB.
+MAX_RETURNED = 250_000_000
 #: cvxpy needs about 2 GB at each of these three limits.
 MAX_CVXPY_FEATURES = 500
 MAX_CVXPY_ENTRIES = 10_000_000
@@ -60,24 +58,12 @@ def check_block(side: int) -> None:
         )
 
 
-def check_scores(n: int, n2: int) -> None:
-    """Refuse a table of scores that would not fit in memory."""
-    if n * n2 > MAX_SCORES:
+def check_returned(count: int, what: str, cure: str) -> None:
+    """Refuse to return more numbers than would fit in memory."""
+    if count > MAX_RETURNED:
         raise ValueError(
-            f"The {n:,} x {n2:,} scores would take {8e-9 * n * n2:.1f} GB, and the "
-            f"limit is {8e-9 * MAX_SCORES:.0f} GB. Ask for a block of rows at a time."
-        )
-
-
-def check_path(n_lams: int, X: Data) -> None:
-    """Refuse a path whose solutions would not fit in memory together."""
-    m, d = X.shape
-    entries = n_lams * ((2 if is_wide(X) else d) * d + m)
-    if entries > MAX_PATH_ENTRIES:
-        raise ValueError(
-            f"A path of {n_lams:,} solutions would take {8e-9 * entries:.1f} GB, and "
-            f"the limit is {8e-9 * MAX_PATH_ENTRIES:.0f} GB. Use fewer values of lam, "
-            "or call learn_similarity in a loop and keep only what you need."
+            f"{what} would take {8e-9 * count:.1f} GB, and the limit is "
+            f"{8e-9 * MAX_RETURNED:.0f} GB. {cure}"
         )
 
 

@@ -74,30 +74,10 @@ def step_length(x: Array, dx: Array, reach: float = 0.99) -> float:
     return reach / max(float(-(dx / x).min()), reach)
 
 
-def nonzero_eigenpairs(A: Array) -> tuple[Array, Array]:
-    """Factorise a symmetric matrix as ``(vectors * values) @ vectors.T``.
-
-    Eigenvalues at rounding level are left out. The Frobenius and trace solutions have
-    rank at most two, and for them this takes :math:`O(d^2)` operations, not
-    :math:`O(d^3)`.
-
-    Examples
-    --------
-    >>> values, vectors = nonzero_eigenpairs(np.ones((100, 100)))
-    >>> values.round(6), vectors.shape
-    (array([100.]), (100, 1))
-    """
-    values, vectors = _low_rank_eigenpairs(A) or np.linalg.eigh(A)
-    keep = np.abs(values) > 1e-14 * np.abs(values).max(initial=0.0)
-    return values[keep], vectors[:, keep]
-
-
 def singular_values(A: Array) -> Array:
     """Return the singular values of a square matrix, perhaps without the zeros."""
-    eigenpairs = _low_rank_eigenpairs(A)
-    if eigenpairs is None:
-        return svdvals(A)
-    return np.abs(eigenpairs[0])
+    eigenpairs = low_rank_eigenpairs(A)
+    return svdvals(A) if eigenpairs is None else np.abs(eigenpairs[0])
 
 
 def written_block(A: Matrix) -> Array:
@@ -116,7 +96,7 @@ def small_equivalent(A: Matrix) -> Array:
     return R @ A.core @ R.T
 
 
-def _low_rank_eigenpairs(A: Array) -> tuple[Array, Array] | None:
+def low_rank_eigenpairs(A: Array) -> tuple[Array, Array] | None:
     """Return the eigenpairs if ``A`` is large, symmetric and of low rank; else None.
 
     The products of ``A`` with a few random vectors span its range, if that is small.

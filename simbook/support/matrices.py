@@ -12,8 +12,6 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from simbook.support.progress import progress
-
 Array = NDArray[np.float64]
 Indices = NDArray[np.intp]
 #: One row for each example.
@@ -28,13 +26,17 @@ class Factored:
 
     It can be multiplied by a vector or a matrix, and scaled by a number.
 
-    Attributes
+    Parameters
     ----------
     factors : array or sparse array of shape (d, k)
+        The k columns from which the matrix is built.
     core : symmetric array of shape (k, k)
+        The weight of each pair of those columns.
 
     Examples
     --------
+    >>> import numpy as np
+    >>> from simbook.support.matrices import Factored
     >>> A = Factored(np.array([[1.0], [2.0]]), np.array([[3.0]]))
     >>> A @ np.array([1.0, 0.0])
     array([3., 6.])
@@ -181,7 +183,7 @@ def row_norms(A: Matrix, p: float) -> Array:
     if p == 2:
         return np.linalg.norm(left @ triangle(block.factors).T, axis=1)
     parts = np.array_split(left, min(len(used), 1 + len(used) ** 2 // _BLOCK_ENTRIES))
-    rows = (part @ block.factors.T for part in progress(parts, "Blocks of rows"))
+    rows = (part @ block.factors.T for part in parts)
     return np.concatenate([np.linalg.norm(some, p, axis=1) for some in rows])
 
 

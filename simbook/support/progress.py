@@ -1,8 +1,9 @@
 """A progress bar for work that turns out to be long."""
 
-import os
+import sys
 from collections.abc import Iterable, Iterator, Sized
 from contextlib import contextmanager
+from functools import partial
 from threading import Event, Thread
 from typing import TypeVar
 
@@ -13,26 +14,24 @@ Step = TypeVar("Step")
 #: Work that ends sooner than this shows no progress bar.
 QUIET_SECONDS = 3.0
 
+_bar = partial(tqdm, delay=QUIET_SECONDS, leave=False, position=0)
+
 
 def progress(
     steps: Iterable[Step], description: str, total: int | None = None
 ) -> Iterable[Step]:
     """Pass on ``steps``, with a bar once they have taken a few seconds.
 
-    The environment variable ``TQDM_DISABLE=1`` turns every bar off.
+    Only a terminal or a notebook gets a bar, and tqdm turns it off if the environment
+    has ``TQDM_DISABLE=1``. Bars within bars take turns on one line.
     """
-    if os.environ.get("TQDM_DISABLE", "") not in ("", "0"):
+    in_notebook = "ipykernel" in sys.modules
+    stream = sys.stdout if in_notebook else sys.stderr  # Jupyter paints stderr pink
+    if not (in_notebook or (stream and stream.isatty())):
         return steps
     counted = total is not None or isinstance(steps, Sized)
-    return tqdm(
-        steps,
-        description,
-        total,
-        delay=QUIET_SECONDS,
-        leave=False,
-        disable=False,
-        bar_format=None if counted else "{desc}: {elapsed}",
-    )
+    form = None if counted else "{desc}: {elapsed}"
+    return _bar(steps, description, total, file=stream, bar_format=form)
 
 
 @contextmanager

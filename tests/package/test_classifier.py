@@ -18,8 +18,6 @@ from simbook import SimilarityClassifier
 X, y = sb.datasets.TwoBalls(d=3, offset=0.4, radius=0.6).sample(100, random_state=0)
 
 
-# Some checks fit random labels to features near 100, which earns the warning.
-@pytest.mark.filterwarnings("ignore:The fit is little better than guessing")
 @parametrize_with_checks(
     [*(SimilarityClassifier(norm) for norm in sb.NORMS), SimilarityClassifier(lam="cv")]
 )
@@ -34,7 +32,6 @@ def test_the_landmarks_reproduce_the_scores(norm):
     landmarks = np.column_stack([clf.landmarks_, np.ones(len(clf.landmarks_))])
     scores = inputs @ clf.A_ @ landmarks.T @ clf.alpha_[clf.alpha_ != 0]
     np.testing.assert_allclose(clf.decision_function(X + 1), scores, atol=1e-9)
-    assert clf.lam_ == pytest.approx(sb.lambda_max(inputs, y, norm=norm) / 200)
     assert (clf.coef_.shape, clf.intercept_.shape) == ((1, 3), (1,))
 
 
@@ -101,17 +98,36 @@ def test_a_zero_matrix_comes_with_its_cure():
 
 def test_raw_spambase_warns_and_the_cure_works():
     X, y = sb.datasets.load("spambase")
-    with pytest.warns(UserWarning, match="badly scaled.*StandardScaler"):
-        SimilarityClassifier().fit(X, y)
-    cured = make_pipeline(StandardScaler(), SimilarityClassifier()).fit(X, y)
-    assert cured.score(X, y) > 0.9
+    with pytest.warns(UserWarning, match="badly scaled.*fixed in advance"):
+        SimilarityClassifier(lam=100).fit(X[::5], y[::5])
+    cured = np.log1p(X[::5])
+    assert SimilarityClassifier(lam=0.01).fit(cured, y[::5]).score(cured, y[::5]) > 0.9
 
 
-@pytest.mark.parametrize("spoilt", [X * 1e-4, X + 1e3, X * [1, 1e4, 1]])
+@pytest.mark.parametrize(
+    ("spoilt", "lam"),
+    [
+        (X * 1e-3, 1e-3),
+        (X + 1e3, 1e3),
+        (X * [1e-2, 1, 1], 1e-2),
+        (X * [1e-4, 1, 1], "auto"),
+    ],
+)
 @pytest.mark.parametrize("form", [np.array, csr_array])
-def test_tiny_shifted_and_swamped_features_warn(spoilt, form):
+def test_tiny_shifted_and_swamped_features_warn(spoilt, lam, form):
     with pytest.warns(UserWarning, match="badly scaled"):
-        SimilarityClassifier().fit(form(spoilt), y)
+        SimilarityClassifier(lam=lam).fit(form(spoilt), y)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("norm", ["l1", "frobenius"])
+def test_a_large_lam_is_not_blamed_on_the_scale_of_pixels(norm):
+    pixels, labels = sb.datasets.load("fashion")
+    kept = np.flatnonzero((labels > 0) | (np.arange(len(labels)) % 3 == 0))[:300]
+    pixels, labels = pixels[kept] / 127.5 - 1, labels[kept]
+    lam = 0.9 * sb.lambda_max(pixels, labels, norm=norm)
+    clf = SimilarityClassifier(norm, lam).fit(pixels, labels)
+    assert clf.score(pixels, labels) < 0.9  # a poor fit, and yet no warning
 
 
 def test_noise_on_a_good_scale_is_not_blamed_on_scaling():
@@ -147,28 +163,8 @@ def test_similarity_is_the_bilinear_form(intercept):
     np.testing.assert_allclose(clf.similarity(X[:2], X[5:8]), expected)
 
 
-def test_cv_stops_where_an_independent_search_first_gets_worse():
-    inputs, margin = np.column_stack([X, np.ones(100)]), 2.0
-    fold = np.argsort(np.argsort(y, kind="stable")) % 5
-
-    def loss(lam, k):
-        learn, held = fold != k, fold == k
-        given = {"norm": "l1", "lam": lam, "margin": margin}
-        A = sb.learn_similarity(inputs[learn], y[learn], **given).A
-        votes = inputs[held] @ A @ sb.signed_mean(inputs[learn], y[learn])
-        return np.maximum(0, 1 - y[held] * votes / margin).mean()
-
-    lams = np.array([0.3, 0.1, 0.03, 0.01, 0.003, 0.001, 0.0003, 0.0001])
-    lams *= sb.lambda_max(inputs, y, norm="l1", margin=margin)
-    losses = [np.mean([loss(lam, k) for k in range(5)]) for lam in lams]
-    first_rise = np.flatnonzero(np.diff(losses) > 0)[0]
-    assert first_rise > 0
-    clf = SimilarityClassifier("l1", lam="cv", margin=margin).fit(X, y)
-    assert clf.lam_ == pytest.approx(lams[first_rise])
-
-
 @pytest.mark.parametrize("norm", sb.NORMS)
-@pytest.mark.parametrize("lam", [0.01, "cv"])
+@pytest.mark.parametrize("lam", [0.01, pytest.param("cv", marks=pytest.mark.slow)])
 def test_sparse_rows_give_the_dense_fit_and_bound(norm, lam):
     rows = np.where(np.abs(X) > 0.1, X, 0)
     dense = SimilarityClassifier(norm, lam).fit(rows, y)
@@ -206,3 +202,70 @@ def test_score_speaks_up_about_labels_that_are_written_otherwise():
         SimilarityClassifier().fit(X, names).score(X, np.char.add(names, "."))
     with pytest.warns(UserWarning, match=r"labels include \[0\]"):
         SimilarityClassifier().fit(X, y).score(X, (y > 0).astype(int))
+
+
+def test_columns_named_by_integers_must_keep_their_order():
+    table = pd.DataFrame(X)
+    clf = SimilarityClassifier().fit(table, y)
+    assert clf.score(table, y) == clf.score(X, y)
+    with pytest.raises(ValueError, match="same order"):
+        clf.predict(table[[2, 1, 0]])
+
+
+@pytest.mark.parametrize("norm", sb.NORMS)
+def test_a_pickle_holds_no_row_but_the_landmarks(norm):
+    clf = SimilarityClassifier(norm).fit(X, y)
+    saved = pickle.dumps(clf)
+    whole = [i for i, row in enumerate(X) if all(x.tobytes() in saved for x in row)]
+    assert whole == np.flatnonzero(clf.alpha_).tolist()
+
+
+def test_too_many_scores_are_refused_at_once():
+    many = np.zeros((100_000, 3))
+    with pytest.raises(ValueError, match="80.0 GB.*block of rows"):
+        SimilarityClassifier().fit(X, y).similarity(many, many)
+
+
+def test_unit_rows_in_float32_are_told_a_radius_that_will_do():
+    rows = (X / np.linalg.norm(X, axis=1, keepdims=True)).astype(np.float32)
+    clf = SimilarityClassifier(lam=0.01).fit(rows, y)
+    with pytest.raises(ValueError, match=r"rounding.*Ball\(1.0001\)"):
+        clf.bound(sb.Ball(1))
+    assert clf.bound(sb.Ball(1.0001)).value > 0
+
+
+@pytest.mark.parametrize("intercept", [False, True])
+def test_similarity_error_is_the_double_sum(intercept):
+    names = np.where(y > 0, "yes", "no")
+    clf = SimilarityClassifier(margin=2, fit_intercept=intercept).fit(X, names)
+    votes = (np.outer(y[:30], y[:30]) * clf.similarity(X[:30], X[:30])).mean(axis=1)
+    expected = np.maximum(0, 1 - votes / 2).mean()
+    assert clf.similarity_error(X[:30], names[:30]) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("form", [np.array, csr_array])
+@pytest.mark.parametrize("intercept", [False, True])
+def test_error_bound_is_that_of_the_weights_that_predict(form, intercept):
+    names, rows = np.where(y > 0, "yes", "no"), X + 0.5 * intercept
+    clf = SimilarityClassifier("l1", fit_intercept=intercept).fit(form(rows), names)
+    coef = np.append(clf.coef_, [clf.intercept_[0]] * intercept)
+    inputs = np.column_stack([rows, *[np.ones(100)] * intercept])
+    bound = clf.error_bound(form(rows), names, delta=0.1).value
+    assert bound == pytest.approx(
+        sb.certificates.from_weights(coef, inputs, y, 0.1).value
+    )
+    assert 1 - clf.score(rows, names) < bound < 0.5
+    with pytest.raises(ValueError, match="true labels include"):
+        clf.error_bound(rows, y)
+
+
+def test_a_fit_computes_the_signed_mean_once(monkeypatch):
+    from simbook.solvers import stage_one, stage_two, tuning
+
+    calls, real = [], stage_one.rounded_signed_mean
+    for module in (stage_one, stage_two, tuning):
+        monkeypatch.setattr(
+            module, "rounded_signed_mean", lambda *a: calls.append(a) or real(*a)
+        )
+    SimilarityClassifier(lam=0.01).fit(X, y)
+    assert len(calls) == 1

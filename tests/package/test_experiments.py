@@ -1,5 +1,9 @@
 """Repeated experiments: independent, reproducible, and the same on any workers."""
 
+import io
+import sys
+from functools import partial
+
 import joblib
 import numpy as np
 import pytest
@@ -64,31 +68,59 @@ def test_a_dask_cluster_gives_the_same_numbers():
     assert all(address.startswith("tcp://127.0.0.1") for address in addresses)
 
 
-@pytest.mark.parametrize(
-    ("quiet_seconds", "environment", "shown"),
-    [
-        (0, {}, True),
-        (3600, {}, False),
-        (0, {"TQDM_DISABLE": "1"}, False),
-    ],
-)
-def test_the_progress_bar_is_for_long_runs_that_someone_watches(
-    monkeypatch, capsys, quiet_seconds, environment, shown
+class Terminal(io.StringIO):
+    def isatty(self):
+        return True
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    """Bars that show at once, outside a notebook, whatever the environment says."""
+    monkeypatch.setattr(
+        progress, "_bar", partial(progress._bar, delay=0, disable=False)
+    )
+    monkeypatch.delitem(sys.modules, "ipykernel", raising=False)
+
+
+@pytest.mark.parametrize(("stream", "shown"), [(Terminal, True), (io.StringIO, False)])
+def test_a_terminal_gets_a_bar_and_a_file_does_not(
+    impatient, monkeypatch, stream, shown
 ):
-    monkeypatch.setattr(progress, "QUIET_SECONDS", quiet_seconds)
-    monkeypatch.delenv("TQDM_DISABLE", raising=False)
-    for name, value in environment.items():
-        monkeypatch.setenv(name, value)
+    monkeypatch.setattr(sys, "stderr", stream())
     sb.repeat(lambda rng: 0, 4)
-    assert ("0/4" in capsys.readouterr().err) == shown
+    assert ("0/4" in sys.stderr.getvalue()) == shown
 
 
-def test_the_clock_shows_during_a_call_and_stops_with_it(monkeypatch, capsys):
-    monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
-    monkeypatch.delenv("TQDM_DISABLE", raising=False)
+def test_a_notebook_gets_bars_on_one_line_and_nothing_pink(
+    impatient, monkeypatch, capsys
+):
+    monkeypatch.setitem(sys.modules, "ipykernel", sys)
+    sb.SimilarityClassifier(lam="cv").fit([[-1.0], [1.0]] * 5, [0, 1] * 5)
+    printed = capsys.readouterr()
+    assert "Choosing λ" in printed.out and "Newton steps" in printed.out
+    assert "\n" not in printed.out and printed.out.endswith(" \r")
+    assert printed.err == ""
+
+
+def test_short_work_shows_no_bar(monkeypatch):
+    monkeypatch.setattr(progress, "_bar", partial(progress._bar, disable=False))
+    monkeypatch.delitem(sys.modules, "ipykernel", raising=False)
+    monkeypatch.setattr(sys, "stderr", Terminal())
+    assert list(progress.progress(range(3), "Steps")) == [0, 1, 2]
+    assert sys.stderr.getvalue() == ""
+
+
+def test_the_environment_turns_bars_off(monkeypatch):
+    monkeypatch.delitem(sys.modules, "ipykernel", raising=False)
+    monkeypatch.setattr(sys, "stderr", Terminal())
+    assert progress.progress(range(3), "Steps").disable  # conftest.py sets TQDM_DISABLE
+
+
+def test_the_clock_shows_during_a_call_and_stops_with_it(impatient, monkeypatch):
+    monkeypatch.setattr(sys, "stderr", Terminal())
     with pytest.raises(KeyError), progress.clock("Solving"):
         raise KeyError
-    assert "Solving" in capsys.readouterr().err
+    assert "Solving" in sys.stderr.getvalue()
 
 
 @pytest.mark.parametrize(

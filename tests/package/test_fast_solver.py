@@ -13,9 +13,9 @@ from simbook.norms import L1, L21
 from simbook.solvers import reference
 from simbook.solvers.fast import interior_point
 from simbook.solvers.fast.constraints import CONSTRAINTS
-from simbook.solvers.fast.separator import factorise_scores
+from simbook.solvers.fast.separator import factorise_scores, nonzero_eigenpairs
 from simbook.study import split
-from simbook.support.linalg import nonzero_eigenpairs, singular_values
+from simbook.support.linalg import singular_values
 from tools.benchmarks.data import correlated_sample
 from tools.benchmarks.timing import peak_bytes
 

@@ -19,7 +19,7 @@ every pair back inside until its product is a :math:`\tau` that matches the dist
 go.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -42,9 +42,6 @@ PATIENCE = 4
 #: A warm start has a gap of this many times the doubt in its guess (found by trial). A
 #: guess with more doubt than ``MOST_DOUBT`` is of no use.
 CAUTION, MOST_DOUBT = 15, 0.3
-
-#: On data with fewer entries, a progress bar would cost time and never be seen.
-MANY_ENTRIES = 100_000
 
 
 def interior_point(
@@ -76,10 +73,7 @@ def _iterate(
 ) -> tuple[Solution, float]:
     best, best_gap = _solution(point, rows, 0), np.inf
     n_iter = 0
-    steps: Iterable[int] = range(1, MAX_ITERATIONS + 1)
-    if rows.Z.size + len(point.w) ** 2 > MANY_ENTRIES:
-        steps = progress(iter(steps), "Newton steps")
-    for n_iter in steps:
+    for n_iter in progress(iter(range(1, MAX_ITERATIONS + 1)), "Newton steps"):
         try:
             point = _advance(rows, constraints, point)
         except (np.linalg.LinAlgError, FloatingPointError):
@@ -164,6 +158,5 @@ def _step_lengths(
 def _solution(point: Point, rows: Rows, n_iter: int) -> Solution:
     _, _, eta = unstack(point.primal, len(rows.costs))
     beta, _, _ = unstack(point.dual, len(rows.costs))
-    return Solution(
-        point.w, point.v, beta, eta, n_iter, float(point.primal @ point.dual)
-    )
+    gap = float(point.primal @ point.dual)
+    return Solution(point.w, point.v, beta, eta, n_iter, gap)

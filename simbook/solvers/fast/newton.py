@@ -79,9 +79,8 @@ class NewtonSystem:
         if isinstance(self.phi.curvature, Implicit):
             self.reduced = InRows(self.Z, self.D, self.response, point)
         else:
-            self.reduced = InFeatures(
-                self.Z, self.D, self.response.written_out(), point
-            )
+            H = self.response.written_out()
+            self.reduced = InFeatures(self.Z, self.D, H, point)
 
     def step(self, goals: Array) -> Point:
         """Return the step that takes the product of each pair to its goal."""

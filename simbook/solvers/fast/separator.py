@@ -33,8 +33,7 @@ from simbook.solvers.fast.many_rows import CLOSE, FEW_ROWS, largest, solve_by_ba
 from simbook.solvers.fast.problem import Guess, Rows, Solution
 from simbook.solvers.fast.vertex import extreme_rows
 from simbook.support import limits
-from simbook.support.checks import Mask
-from simbook.support.linalg import nonzero_eigenpairs
+from simbook.support.linalg import low_rank_eigenpairs
 from simbook.support.matrices import (
     Array,
     Data,
@@ -53,7 +52,8 @@ MANY_DIMENSIONS = 12
 
 def stage_two(Z: Array, spectrum: Array, tolerance: float) -> tuple[Array, Array, int]:
     """Return ``a``, ``beta`` and the number of iterations."""
-    matters = _directions_that_matter(spectrum, tolerance)
+    # Leave out the directions that move the loss too little to count.
+    matters = np.abs(spectrum) >= min(tolerance, np.abs(spectrum).max())
     if not matters.all():
         Z, spectrum = Z[:, matters], spectrum[matters]
     m, k = Z.shape
@@ -63,7 +63,8 @@ def stage_two(Z: Array, spectrum: Array, tolerance: float) -> tuple[Array, Array
         constraints = AtomConstraints(Z[chosen] * spectrum)
         solution = solve_by_band(Z, constraints.solve, aim, guess)
         n_iter += solution.n_iter
-        prices = _prices(Z, spectrum, solution.beta)
+        # How fast the loss would fall with weight on each atom.
+        prices = np.abs(Z @ (spectrum * (solution.beta @ Z)))
         excess = prices.max() - prices[chosen].max()
         if excess <= tolerance and aim == tolerance:
             break
@@ -74,9 +75,8 @@ def stage_two(Z: Array, spectrum: Array, tolerance: float) -> tuple[Array, Array
         prices[chosen] = -1
         if excess > 0:
             chosen = np.union1d(chosen, largest(prices, max(5 * k, 100)))
-        guess = replace(
-            solution.as_guess(max(excess, CLOSE)), eta=eta[:, chosen].ravel()
-        )
+        guess = solution.as_guess(max(excess, CLOSE))
+        guess = replace(guess, eta=eta[:, chosen].ravel())
 
     plus, minus = solution.eta.reshape(2, -1)
     a = np.zeros(m)
@@ -84,24 +84,13 @@ def stage_two(Z: Array, spectrum: Array, tolerance: float) -> tuple[Array, Array
     return a, solution.beta, n_iter
 
 
-def _directions_that_matter(spectrum: Array, tolerance: float) -> Mask:
-    """Leave out the directions that move the loss too little to count."""
-    return np.abs(spectrum) >= min(tolerance, np.abs(spectrum).max())
-
-
-def _prices(Z: Array, spectrum: Array, beta: Array) -> Array:
-    """Return how fast the loss would fall with weight on each atom."""
-    return np.abs(Z @ (spectrum * (beta @ Z)))
-
-
 class AtomConstraints(Constraints):
     r"""The constraints :math:`\pm p_j^\top v-t\le0`, on the vector :math:`(v,-t)`."""
 
     def __init__(self, atoms: Array) -> None:
         self.atoms, self.count = atoms, 2 * len(atoms)
-        self.gradients = np.vstack(
-            [np.hstack([atoms.T, -atoms.T]), np.ones(self.count)]
-        )
+        both_signs = np.hstack([atoms.T, -atoms.T])
+        self.gradients = np.vstack([both_signs, np.ones(self.count)])
 
     def derivatives(self, v: Array, eta: Array) -> Derivatives:
         G = self.gradients
@@ -165,3 +154,15 @@ def _factorise_matrix(X: Data, A: Data) -> tuple[Array, Array]:
     projection = np.zeros((len(scales), len(values)))  # this spares a copy of X
     projection[used] = vectors / scales[used, None]
     return values, X @ projection
+
+
+def nonzero_eigenpairs(A: Array) -> tuple[Array, Array]:
+    """Factorise a symmetric matrix as ``(vectors * values) @ vectors.T``.
+
+    Eigenvalues at rounding level are left out. The Frobenius and trace solutions have
+    rank at most two, and for them this takes :math:`O(d^2)` operations, not
+    :math:`O(d^3)`.
+    """
+    values, vectors = low_rank_eigenpairs(A) or np.linalg.eigh(A)
+    keep = np.abs(values) > 1e-14 * np.abs(values).max(initial=0.0)
+    return values[keep], vectors[:, keep]

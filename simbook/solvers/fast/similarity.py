@@ -52,20 +52,18 @@ from simbook.support.progress import progress
 #: The (2,1) solution on wide data is a sparse array up to this many rows (48 MB).
 MOST_SPARSE_ROWS = 2000
 
-
 #: With more features than this, conjugate gradients are faster than a factorisation.
 FEW_FEATURES = 400
 #: If they stall, we still factorise with up to this many.
 MOST_FACTORISED = limits.MAX_SIDE
-
-Kind = TypeVar("Kind", bound=NormConstraints)
-
 
 #: We start from this many features, if there are over twice as many.
 FIRST_FEATURES = 60
 
 #: For exact zeros we let the objective rise by this many times the tolerance.
 PRICE_OF_ZEROS = 20
+
+Kind = TypeVar("Kind", bound=NormConstraints)
 
 
 def stage_one(
@@ -75,34 +73,27 @@ def stage_one(
     kind: type[NormConstraints],
     lam: float,
     tolerance: float,
-    guess: Matrix | None = None,
 ) -> tuple[Matrix, Array, int]:
     """Solve (2) at margin 1; return ``M``, ``beta`` and the number of iterations.
 
     ``mu`` is the signed mean, which must not be zero, and ``tolerance`` a relative gap.
-    ``guess`` is the solution ``A`` for a nearby ``lam``, if one is known.
     """
     length, d = np.linalg.norm(mu), len(mu)
     Z, u = scale_rows(X, y * (length / lam)), mu / length
     if issubclass(kind, SparseConstraints):
-        likely = np.empty(0, dtype=int) if guess is None else features_used(guess)
         kept = np.arange(d)
         if kind is L1Constraints and limits.is_wide(X):
             kept = _distinct_columns(Z)
-            Z, u, likely = Z[:, kept], u[kept], np.flatnonzero(np.isin(kept, likely))
-        features, block, solution = solve_on_few_features(Z, u, kind, tolerance, likely)
+            Z, u = Z[:, kept], u[kept]
+        features, block, solution = solve_on_few_features(Z, u, kind, tolerance)
         used = features_used(block)
         features, block = kept[features[used]], restrict(block, used)
         if len(features) <= MOST_SPARSE_ROWS:
             block = dense(block)
     else:
         features, block, solution = _solve_in_span(Z, u, kind, tolerance)
-    M = (
-        extend(block, features, d)
-        if limits.is_wide(X)
-        else _written(block, features, d)
-    )
-    return M, solution.beta, solution.n_iter
+    M = extend(block, features, d) if limits.is_wide(X) or len(features) < d else block
+    return M if limits.is_wide(X) else dense(M), solution.beta, solution.n_iter
 
 
 def _distinct_columns(Z: Data) -> Indices:
@@ -131,15 +122,6 @@ def _solve_in_span(
         solution = solve_for_w(Z, constraints_for(kind, u), tolerance)
         w = solution.w
     return features, kind(u).matrix(w, solution.eta), solution
-
-
-def _written(block: Matrix, features: Indices, d: int) -> Array:
-    """Write out the d x d matrix that is ``block`` on some features, else zero."""
-    if len(features) == d:
-        return dense(block)
-    M = np.zeros((d, d))
-    M[np.ix_(features, features)] = dense(block)
-    return M
 
 
 def constraints_for(kind: type[Kind], u: Array) -> Kind:
@@ -174,17 +156,17 @@ def solve_for_w(
 
 
 def solve_on_few_features(
-    Z: Data, u: Array, kind: type[SparseConstraints], tolerance: float, likely: Indices
+    Z: Data, u: Array, kind: type[SparseConstraints], tolerance: float
 ) -> tuple[Indices, Matrix, Solution]:
     """Return the working set, the block of ``M`` on it, and the solution there.
 
-    The set starts with the features ``likely``, and at most doubles in each round.
+    The set starts with the largest signed means, and at most doubles in each round.
     """
     inside = np.full(len(u), len(u) <= 2 * FIRST_FEATURES)
-    inside[largest(np.abs(u), FIRST_FEATURES)] = inside[likely] = True
+    inside[largest(np.abs(u), FIRST_FEATURES)] = True
     aim = tolerance if inside.all() else max(tolerance, ROUGH)
     constraints, guess, n_iter = constraints_for(kind, u[inside]), None, 0
-    for _ in count() if inside.all() else progress(count(), "Adding features"):
+    for _ in progress(count(), "Adding features"):
         Z_inside = dense_if_full(Z if inside.all() else Z[:, inside])
         solution = solve_for_w(Z_inside, constraints, aim, guess)
         n_iter += solution.n_iter
@@ -236,8 +218,8 @@ def _with_zeros(
     def objective(M: Matrix) -> float:
         return np.maximum(0, 1 - Z @ (M @ constraints.u)).mean() + constraints.norm(M)
 
-    dense = constraints.matrix(solution.w, solution.eta)
-    value = objective(dense)
+    full = constraints.matrix(solution.w, solution.eta)
+    value = objective(full)
     gap = abs(value - solution.beta.sum())
     allowed = value + max(PRICE_OF_ZEROS * tolerance * value, gap)
     for cut in 10.0 ** -np.arange(4, 10):
@@ -248,4 +230,4 @@ def _with_zeros(
         for candidate in (M, (1 + lost) * M):
             if objective(candidate) <= allowed:
                 return candidate
-    return dense
+    return full

@@ -9,7 +9,7 @@ Non-negative least squares finds it. The unknowns are the positive and negative 
 of :math:`a`, and one more, faint, equation asks them to sum to zero. That equation
 is too weak to disturb the others, and it selects the least sum among their solutions.
 That sum is right to about five digits. When the budget leaves no room for the error,
-we pay for the simplex method, which is exact and slower.
+we turn to the simplex method, which is exact and slower.
 """
 
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ import numpy as np
 from scipy.optimize import linprog, nnls
 
 from simbook.solvers.fast.many_rows import largest
-from simbook.support.matrices import Array, Indices
+from simbook.support.matrices import Array, Indices, squared_sums
 
 _FAINT = 1e-5
 _NEGLIGIBLE = 1e-8
@@ -62,10 +62,7 @@ def _simplex_vertex(a: Array, Z: Array, spectrum: Array) -> Array:
     if not target.any():
         return np.zeros_like(a)
     rows = Z[used].T * np.sign(a[used])
-    accuracy = {
-        "primal_feasibility_tolerance": 1e-10,
-        "dual_feasibility_tolerance": 1e-10,
-    }
+    accuracy = {f"{side}_feasibility_tolerance": 1e-10 for side in ("primal", "dual")}
     result = linprog(
         np.ones(len(used)), A_eq=rows, b_eq=target, method="highs-ds", options=accuracy
     )
@@ -99,20 +96,17 @@ def _vertex(Z: Array, target: Array) -> tuple[Indices, Array]:
         chosen = np.union1d(chosen, better)
 
 
-def extreme_rows(Z: Array, promise: Array | None = None) -> Indices:
+def extreme_rows(Z: Array) -> Indices:
     """Guess the corners of the convex hull of the rows and their negatives.
 
-    ``Z`` has uncorrelated columns of unit size. We take the rows of most ``promise``,
-    by default the longest, and then, for each direction that they miss, the row that
-    reaches furthest along it.
+    ``Z`` has uncorrelated columns of unit size. We take the longest rows, and then, for
+    each direction that they miss, the row that reaches furthest along it.
     """
     m, k = Z.shape
     count = max(5 * k, 100)
     if m <= 3 * count:
         return np.arange(m)
-    if promise is None:
-        promise = np.einsum("ik,ik->i", Z, Z)
-    chosen = largest(promise, count)
+    chosen = largest(squared_sums(Z, axis=1), count)
     for _ in range(k):
         reaches, directions = np.linalg.eigh(Z[chosen].T @ Z[chosen])
         missed = directions.T[reaches < 0.5]

@@ -127,13 +127,12 @@ class NormConstraints(Constraints):
 class SparseConstraints(NormConstraints):
     """The constraints of a norm whose solutions leave features out."""
 
+    #: The norm itself, as a function of a matrix.
+    norm: Callable[[Matrix], float]
+
     def room(self) -> int:
         """Return how many more features would fit in memory."""
         return limits.MAX_FEATURES
-
-    @abstractmethod
-    def norm(self, A: Matrix) -> float:
-        """Return the norm of ``A``."""
 
     @staticmethod
     @abstractmethod

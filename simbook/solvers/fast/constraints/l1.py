@@ -15,7 +15,6 @@ from simbook.solvers.fast.constraints.base import (
 from simbook.support import limits
 from simbook.support.checks import Array, Mask
 from simbook.support.linalg import largest_in_each_row
-from simbook.support.matrices import Matrix
 
 
 class L1Constraints(SparseConstraints):
@@ -31,6 +30,7 @@ class L1Constraints(SparseConstraints):
     only the pairs for which that bound exceeds 1.
     """
 
+    norm = L1().value
     may_be_implicit = False  # a linear programme is too badly conditioned
 
     def __init__(self, u: Array, implicit: bool = False) -> None:
@@ -74,13 +74,8 @@ class L1Constraints(SparseConstraints):
 
     def room(self) -> int:
         k = len(self.u)  # the pairs grow at most like its square
-        return (
-            min(limits.MAX_SIDE, int(k * (2 * limits.MAX_PAIRS / self.count) ** 0.5))
-            - k
-        )
-
-    def norm(self, A: Matrix) -> float:
-        return L1().value(A)
+        most = int(k * np.sqrt(2 * limits.MAX_PAIRS / self.count))
+        return min(limits.MAX_SIDE, most) - k
 
     def carry_over(self, eta: Array, old: Self, places: Mask) -> Array:
         first, second = np.flatnonzero(places)[np.array(old.pairs)]

@@ -45,6 +45,8 @@ class L21Constraints(SparseConstraints):
     :math:`A_{kl}=\eta_kB_{kl}`, and :math:`\eta_k` is the length of row :math:`k`.
     """
 
+    norm = L21().value
+
     def __init__(self, u: Array, implicit: bool = False) -> None:
         super().__init__(u, implicit)
         self.count = len(u)
@@ -72,9 +74,6 @@ class L21Constraints(SparseConstraints):
         totals = eta[:, None] + eta
         weights = np.outer(eta, eta) / np.where(totals > 0, totals, 1)
         return weighted_lift(w, self.u, weights)
-
-    def norm(self, A: Matrix) -> float:
-        return L21().value(A)
 
     def carry_over(self, eta: Array, old: Self, places: Mask) -> Array:
         padded = np.zeros(self.count)

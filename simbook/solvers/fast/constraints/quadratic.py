@@ -5,10 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from simbook.norms.implicit import Implicit, identity_plus
-from simbook.solvers.fast.constraints.base import (
-    Derivatives,
-    NormConstraints,
-)
+from simbook.solvers.fast.constraints.base import Derivatives, NormConstraints
 from simbook.support.checks import Array
 from simbook.support.matrices import Factored
 
