@@ -1,14 +1,23 @@
-"""Repeated sampling where the true error is known: no bound fails too often."""
+"""No bound fails too often, where the true error is known.
+
+Repeated sampling finds a leak from the rows into a bound. It cannot find a bound that
+is a little too small, since most have room to spare at an ordinary δ. So we also work
+out the chance of failure exactly, at a tiny δ, where each bound is nearly tight.
+"""
+
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
+from scipy.special import ndtr
 from scipy.stats import binom
 
 import simbook as sb
 from simbook import certificates
 
-# A large δ makes the bounds small, so that a leak has nowhere to hide.
-DELTA = 0.3
+DELTA = 0.05
+TINY = 1e-80
 
 
 class Noise:
@@ -43,27 +52,64 @@ def assert_covers(failures):
     assert np.all(np.sum(failures, axis=0) <= most)
 
 
+def chance_of_failure(bound, errors, m):
+    """If the true rate is just above the bound, how likely are so few errors?"""
+    return binom.cdf(errors, m, min(bound, 1))
+
+
+def assert_true_and_nearly_tight(certificate, errors, m):
+    cut = certificate.value - (certificate.value - certificate.empirical) / 4
+    assert chance_of_failure(certificate.value, errors, m) <= certificate.delta
+    assert chance_of_failure(cut, errors, m) > certificate.delta
+
+
 def least_squares(X, y):
     return np.linalg.lstsq(X, y)[0]
 
 
+W = np.array([1.0, 0.0])
+BOUNDS = {
+    "ramp": partial(certificates.ramp, W),
+    "pac_bayes": partial(certificates.pac_bayes, W),
+    "shifted_threshold": partial(certificates.shifted_threshold, W),
+    "learnt_prior": partial(certificates.learnt_prior, W, prior=W),
+    "occam": partial(certificates.occam, W),
+    "rounded": partial(certificates.rounded, [1], centre=0 * W, basis=W[:, None]),
+    "holdout": partial(certificates.holdout, W),
+    "from_weights": partial(certificates.from_weights, W),
+}
+
+
+@pytest.mark.parametrize("name", BOUNDS)
+def test_a_quarter_less_slack_would_make_a_bound_false(name):
+    # Each row is a coin: right by the widest margin, or wrong by the narrowest.
+    X = np.repeat([[1.0, 0.0], [0.0, 1.0]], [11_000, 9000], axis=0)
+    found = BOUNDS[name](X, np.ones(20_000), delta=TINY)
+    assert_true_and_nearly_tight(found, 9000, 20_000)
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("name", POPULATIONS)
 def test_rungs_for_an_overfitted_classifier(name):
     (population, m), rng = POPULATIONS[name], np.random.default_rng(1)
     failures = []
-    for _ in range(60):
+    for _ in range(30):
         X, y = population.sample(m, rng)
         v, prior = least_squares(X, y), least_squares(X[: m // 2], y[: m // 2])
         second = X[m // 2 :], y[m // 2 :]
         basis = 0.05 * np.eye(len(v))
         moves = np.round((v - prior) / 0.05)
+        exact = certificates.holdout(prior, *second, delta=DELTA)
+        errors = np.sum(second[1] * (second[0] @ prior) <= 0)
+        assert_true_and_nearly_tight(exact, errors, m // 2)
         rungs = [
             (v, certificates.ramp(v, X, y, delta=DELTA)),
             (v, certificates.pac_bayes(v, X, y, delta=DELTA)),
             (v, certificates.shifted_threshold(v, X, y, delta=DELTA)),
             (v, certificates.learnt_prior(v, *second, prior=prior, delta=DELTA)),
             (v, certificates.occam(v, X, y, delta=DELTA)),
-            (prior, certificates.holdout(prior, *second, delta=DELTA)),
+            (v, certificates.from_weights(v, X, y, DELTA)),
+            (prior, exact),
             (
                 prior + basis @ moves,
                 certificates.rounded(
@@ -105,6 +151,55 @@ def test_the_noise_population_exposes_a_leak():
         assert_covers(failures)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("norm", "signal", "highest"), [("l1", 1.5, 0.3), ("l1", 0, 1), ("frobenius", 0, 1)]
+)
+def test_error_bound_with_more_features_than_rows(norm, signal, highest):
+    rng, shift = np.random.default_rng(4), signal * (np.arange(400) < 2)
+    bounds, truths = [], []
+    for _ in range(12):
+        y = rng.choice([-1, 1], size=150)
+        X = rng.normal(np.outer(y, shift))
+        largest, fits = sb.lambda_max(X, y, norm=norm), []
+        for share in (0.5, 0.05):  # we keep the lam whose bound is least
+            clf = sb.SimilarityClassifier(norm, share * largest, fit_intercept=False)
+            w = clf.fit(X, y).coef_[0]
+            truth = ndtr(-w @ shift / np.linalg.norm(w))
+            fits.append((clf.error_bound(X, y, DELTA).value, truth))
+        bounds.append(min(fits)[0])
+        truths.append(min(fits)[1])
+    assert_covers(np.less(bounds, truths))
+    assert np.median(bounds) <= highest
+
+
+def test_from_weights_covers_the_best_of_many_noisy_features():
+    """The cost of naming the support is all that keeps this bound true."""
+    rng, failures = np.random.default_rng(5), []
+    for _ in range(10):
+        X, y = rng.choice([-1.0, 1.0], size=(20, 30_000)), rng.choice([-1, 1], size=20)
+        best = np.arange(30_000) == np.argmax(y @ X)
+        named = certificates.from_weights(best, X, y, 0.5)
+        hidden = certificates.from_weights([1], X[:, best], y, 0.5)
+        failures.append([named.value < 0.5, hidden.value < 0.5])
+    assert np.sum(failures, axis=0).tolist() == [0, 10]
+
+
+@pytest.mark.slow
+def test_certify_would_be_false_with_a_quarter_less_slack():
+    rng = np.random.default_rng(6)
+    sides = rng.choice([-1, 1], size=8000)
+    X = rng.normal(sides, 0.01)[:, None]
+    y = np.where(rng.random(8000) < 0.2, -sides, sides)
+    report = sb.certify(X, y, delta=TINY, random_state=0)
+    seen = list(report.ladder.values())[-1]  # the hold-out bound
+    for pair in (report, report.holdout, report.unrounded):
+        assert (pair.model.predict(X) == sides).all()  # so all three err alike
+        found = replace(seen, value=pair.bound)
+        assert_true_and_nearly_tight(found, round(seen.empirical * seen.m), seen.m)
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("name", POPULATIONS)
 @pytest.mark.parametrize("sort", [False, True])
 def test_certify(name, sort):
@@ -116,12 +211,15 @@ def test_certify(name, sort):
         return 0.5 if name == "noise" else 1 - model.score(population.X, population.y)
 
     failures, lowest = [], []
-    for _ in range(25):
+    for _ in range(12):
         X, y = population.sample(min(m, 300), rng)
         order = np.argsort(y) if sort else np.arange(len(y))
         report = sb.certify(X[order], y[order], delta=DELTA, random_state=rng)
         pairs = [report, report.holdout, report.unrounded]
         failures.append([pair.bound < true_error(pair.model) for pair in pairs])
         lowest.append(report.bound)
+        seen = list(report.ladder.values())[-1]
+        found = replace(seen, value=report.holdout.bound)
+        assert_true_and_nearly_tight(found, round(seen.empirical * seen.m), seen.m)
     assert_covers(failures)
     assert name == "noise" or np.median(lowest) < 0.45

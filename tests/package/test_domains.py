@@ -47,3 +47,12 @@ def test_the_boundary_is_inside_and_beyond_it_is_refused(
     domain.check(inside)
     with pytest.raises(ValueError, match=message):
         domain.check(outside)
+
+
+def test_unit_rows_in_single_precision_are_told_a_radius_that_will_do():
+    X = np.random.default_rng(0).normal(size=(50, 7)).astype(np.float32)
+    X /= np.linalg.norm(X, axis=1, keepdims=True)
+    clf = sb.SimilarityClassifier(lam=0.01).fit(X, X[:, 0] > 0)
+    with pytest.raises(ValueError, match=r"rounding.*Ball\(1.0001\)"):
+        clf.bound(sb.Ball(1))
+    assert clf.bound(sb.Ball(1.0001)).value > 0

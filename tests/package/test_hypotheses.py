@@ -5,6 +5,7 @@ import tracemalloc
 import numpy as np
 import pytest
 from scipy.optimize import minimize
+from sklearn.ensemble import StackingClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
@@ -155,3 +156,27 @@ def test_neither_all_signs_nor_the_gram_matrix_are_held(hypotheses, m, n_draws):
 def test_bad_input_names_its_cause(call, cause):
     with pytest.raises(ValueError, match=cause):
         call()
+
+
+def test_a_function_that_writes_to_its_argument_leaves_the_rows_alone():
+    def doubled(rows):
+        rows *= 2
+        return rows[:, 0]
+
+    rows = X.copy()
+    found = exact(Finite([doubled, lambda rows: rows[:, 1]]), rows)
+    assert found == pytest.approx(brute_force([2 * X[:, 0], X[:, 1]]))
+    assert np.array_equal(rows, X)
+
+
+def test_lambdas_made_in_a_loop_get_a_warning():
+    functions = [lambda rows: rows[:, k] for k in range(3)]  # noqa: B023
+    with pytest.warns(UserWarning, match="All the functions agree.*k=k"):
+        exact(Finite(functions))
+
+
+def test_a_stack_of_learners_can_be_fitted():
+    trees = [("tree", DecisionTreeClassifier())]
+    stack = Fitted(StackingClassifier(trees, DecisionTreeClassifier(), cv=2))
+    signs = np.tile([1.0, -1.0], (1, 7))
+    assert stack.supremum(signs, signs.T) == [1]

@@ -1,6 +1,7 @@
 import cvxpy as cp
 import numpy as np
 import pytest
+from scipy.optimize import brentq
 
 import simbook as sb
 from simbook.norms import L1, L21, Trace
@@ -193,3 +194,77 @@ def test_a_subclass_that_rewrites_value_faithfully_keeps_its_bounds(name):
         assert USES[use](Rewritten()) == USES[use](name)
     largest = sb.lambda_max(ROWS, LABELS, norm=name)
     assert sb.lambda_max(ROWS, LABELS, norm=Rewritten()) == pytest.approx(largest)
+
+
+class Groups(sb.Norm):
+    """The sum of the Frobenius norms of the blocks, for groups of eight features."""
+
+    def __init__(self, d):
+        groups = [slice(k, min(k + 8, d)) for k in range(0, d, 8)]
+        self.blocks = [(rows, columns) for rows in groups for columns in groups]
+
+    def value(self, A):
+        return sum(np.linalg.norm(A[block]) for block in self.blocks)
+
+    def dual(self, B):
+        return max(np.linalg.norm(B[block]) for block in self.blocks)
+
+    def expression(self, A):
+        return sum(cp.norm(A[block], "fro") for block in self.blocks)
+
+    def outer_dual(self, u_norm, x_norm):
+        return 8 * u_norm(np.inf) * x_norm(np.inf)
+
+    def rademacher_bound(self, m, d, domain):
+        return 8 * L1().rademacher_bound(m, d, domain)
+
+
+class GroupsWithTheBoundOfL1(Groups):
+    def rademacher_bound(self, m, d, domain):
+        return L1().rademacher_bound(m, d, domain)
+
+
+def test_a_bound_that_is_false_on_the_domain_in_use_is_refused():
+    given = {"m": 500, "d": 16, **BOX}
+    with pytest.raises(ValueError, match="GroupsWithTheBoundOfL1 is too small"):
+        sb.rademacher.upper_bound(norm=GroupsWithTheBoundOfL1(16), **given)
+    expected = 8 * sb.rademacher.upper_bound(norm="l1", **given)
+    assert sb.rademacher.upper_bound(norm=Groups(16), **given) == expected
+
+
+@pytest.mark.parametrize("d", [3, 8, 16])
+def test_a_norm_that_forgets_the_constant_feature_is_told_so(d):
+    X, y = sb.datasets.TwoBalls(d=d).sample(40, random_state=0)
+    with pytest.raises(ValueError, match="constant feature.*fit_intercept=False"):
+        sb.SimilarityClassifier(WeightedL1() if d == 3 else Groups(d)).fit(X, y)
+
+
+class ElasticNet(sb.Norm):
+    """Its dual has no closed form, but is at most that of either part."""
+
+    def value(self, A):
+        return np.abs(A).sum() + np.linalg.norm(A)
+
+    def dual(self, B):
+        def excess(t):
+            return np.linalg.norm(np.maximum(np.abs(B) - t, 0)) - t
+
+        return brentq(excess, 0, np.abs(B).max()) if B.any() else 0.0
+
+    def expression(self, A):
+        return cp.sum(cp.abs(A)) + cp.norm(A, "fro")
+
+    def outer_dual(self, u_norm, x_norm):
+        return u_norm(np.inf) * x_norm(np.inf)
+
+    def rademacher_bound(self, m, d, domain):
+        return L1().rademacher_bound(m, d, domain)
+
+
+def test_an_outer_dual_may_err_upwards_and_an_estimate_says_so():
+    assert USES["x_star"](ElasticNet()) == 1
+    assert USES["bound"](ElasticNet()).terms["complexity"] == pytest.approx(
+        USES["bound"]("l1").terms["complexity"]
+    )
+    with pytest.warns(UserWarning, match="ElasticNet is an upper bound"):
+        assert USES["exact"](ElasticNet()) == USES["exact"]("l1")

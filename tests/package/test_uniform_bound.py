@@ -6,9 +6,16 @@ import pytest
 from scipy.stats import binom
 from sklearn.tree import DecisionTreeClassifier
 
-from simbook.bounds import Loss, classifier_bound, draws_factor, uniform_bound
+from simbook.bounds import (
+    Loss,
+    classifier_bound,
+    draws_factor,
+    margin_bound,
+    uniform_bound,
+)
+from simbook.domains import Ball
 from simbook.hypotheses import Finite, Fitted, LinearBall, Stumps
-from simbook.rademacher import average
+from simbook.rademacher import average, estimate
 
 X = np.random.default_rng(0).normal(size=(30, 2))
 UNIT = Loss(low=0, high=1, lipschitz=1)
@@ -120,3 +127,29 @@ def test_no_bound_takes_an_estimate_from_below():
 def test_what_would_void_the_bound_is_refused(changes, cause):
     with pytest.raises(ValueError, match=cause):
         uniform_bound(0.2, **{"loss": "zero-one"} | changes)
+
+
+@pytest.mark.parametrize(("form", "c"), [("expected", 1), ("empirical", 3)])
+def test_margin_bound_by_hand(form, c):
+    margins = [-1.0, 0.0, 0.125, 0.5, 9.0] * 40  # their losses are 1, 1, 3/4, 0 and 0
+    found = margin_bound(margins, 0.5, rademacher=0.02, form=form, delta=math.exp(-4))
+    assert found.value == pytest.approx(2.75 / 5 + 2 * 0.02 / 0.5 + c * 0.1)
+    assert "says something" not in repr(found)  # the classes' shares are not known
+
+
+def test_margin_bound_takes_a_whole_average_of_the_same_rows():
+    found = drawn(LinearBall())
+    terms = margin_bound(np.ones(30), 0.5, rademacher=found).terms
+    assert terms["complexity"] == pytest.approx(4 * found.value) and terms["draws"] > 0
+    with pytest.raises(ValueError, match="on the same rows"):
+        margin_bound(np.ones(29), rademacher=found)
+    with pytest.raises(ValueError, match="as a vector"):
+        margin_bound(np.ones((30, 1)), rademacher=found)
+
+
+def test_the_value_of_an_estimate_enters_no_bound():
+    value = estimate(X, norm="l1", domain=Ball(9), random_state=0).value
+    with pytest.raises(ValueError, match="only an estimate.*upper_bound"):
+        classifier_bound(0.1, rademacher=value, x_star=1, m=30, lam=1)
+    with pytest.raises(ValueError, match="only an estimate.*upper_bound"):
+        margin_bound(np.ones(30), rademacher=value, form="empirical")
