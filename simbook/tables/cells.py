@@ -145,9 +145,7 @@ def value(cell: str, mark: str) -> float | None:
 
 def unit(cell: str) -> str:
     """Return the currency or per cent sign that a number carries, or ''."""
-    found = (
-        None if _PLAIN.fullmatch(cell) else _UNIT.search(cell.replace("\u2212", "-"))
-    )
+    found = not _PLAIN.fullmatch(cell) and _UNIT.search(cell.replace("\u2212", "-"))
     return (found[2] or found[3]).removesuffix(".") if found else ""
 
 

@@ -76,7 +76,9 @@ class CategoryColumn:
         return _each_cell(values, partial(self._match, set(self.categories), folded))
 
     def encode(self, found: Cells) -> list[Array]:
-        indicators = indicate(found, self.categories)
+        place = {category: k for k, category in enumerate(self.categories)}
+        places = np.array([place.get(cell, -1) for cell in found.tolist()])
+        indicators = [1.0 * (places == k) for k in place.values()]
         return indicators + [1.0 * pd.isna(found)] * self.marks_gaps
 
     def unknown(self, found: Cells) -> list[Cell]:
@@ -212,10 +214,3 @@ def numbers(found: Cells) -> Array:
 def words(found: Cells) -> list[str]:
     """Return the cells that hold text."""
     return [c for c in found if isinstance(c, str)] if found.dtype == object else []
-
-
-def indicate(found: Cells, categories: Sequence[Cell]) -> list[Array]:
-    """Return, for each category, 1 in the rows that hold it and 0 in the others."""
-    place = {category: k for k, category in enumerate(categories)}
-    places = np.array([place.get(cell, -1) for cell in found.tolist()])
-    return [1.0 * (places == k) for k in range(len(categories))]

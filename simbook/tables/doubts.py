@@ -48,7 +48,9 @@ def doubt(
         return (
             "holds free text, which is of little use as categories. To learn from its "
             "words, give CertifiedClassifier a pipeline that starts with "
-            f"make_column_transformer((TfidfVectorizer(), {name!r}))."
+            "make_column_transformer((make_pipeline(SimpleImputer(strategy='constant', "
+            "fill_value=''), FunctionTransformer(np.ravel), TfidfVectorizer()), "
+            f"[{name!r}]))."
         )
     if labelled and _is_row_id(name, values, unnamed):
         return (
@@ -122,24 +124,29 @@ def _remark(column: Column, values: pd.Series) -> str | None:
     return None
 
 
-def check_usable(columns: Sequence[Column], table: pd.DataFrame) -> None:
-    """Speak up if the encoder would lose most of a column, and far more than it did."""
+def check_usable(
+    columns: Sequence[Column], table: pd.DataFrame, tolerated: float = 0
+) -> None:
+    """Speak up if the encoder would lose a number, or most of a column of new rows.
+
+    A number such as "1,5" is refused if over the ``tolerated`` share of cells is lost.
+    """
     for column, (_, values) in zip(columns, table.items(), strict=True):
         found = column.read(values)
         lost, present = column.unknown(found), int((~pd.isna(found)).sum())
-        if len(lost) <= present * max(0.5, 2 * column.unread):
-            continue
-        problem = (
-            f"In column {column.name!r}, {len(lost):,} of {present:,} values, such as "
-            f"{lost[0]!r}, are of no use to the model."
-        )
-        if (
-            isinstance(column, NumberColumn)
-            and not column.unread
-            and is_number(str(lost[0]))
-        ):
-            raise ValueError(
-                f"{problem} Load the file with simbook.datasets.read, which reads "
-                "currency signs and decimal commas, or convert the column yourself."
+        words = dict.fromkeys(lost) if isinstance(column, NumberColumn) else ()
+        if numeral := next(filter(is_number, map(str, words)), None):
+            problem = (
+                f"Column {column.name!r} is read as numbers, so the text {numeral!r} "
+                "would count as missing. Load the file with simbook.datasets.read, "
+                "which reads currency signs and decimal commas, or convert it yourself."
             )
-        warnings.warn(f"{problem} Check how they are written.", stacklevel=3)
+            if len(lost) > tolerated * present:
+                raise ValueError(problem)
+            warnings.warn(problem, stacklevel=3)
+        elif len(lost) > present * max(0.5, 2 * column.unread):
+            warnings.warn(
+                f"In column {column.name!r}, {len(lost):,} of {present:,} values, such "
+                f"as {lost[0]!r}, are of no use to the model. Check their spelling.",
+                stacklevel=3,
+            )

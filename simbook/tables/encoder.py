@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted
+from sklearn.utils.validation import _check_feature_names_in, check_is_fitted
 
 from simbook.support import checks
 from simbook.support.checks import Array
@@ -127,19 +127,10 @@ class TableEncoder(TransformerMixin, BaseEstimator):
         check_is_fitted(self)
         columns = self.columns_
         if input_features is not None:
-            self._check_input_features(list(input_features))
-            pairs = zip(columns, input_features, strict=True)
+            given = _check_feature_names_in(self, input_features)
+            pairs = zip(columns, given, strict=True)
             columns = tuple(replace(column, name=str(name)) for column, name in pairs)
         return np.array([name for c in columns for name in c.names()], dtype=object)
-
-    def _check_input_features(self, given: list[Any]) -> None:
-        if given != list(getattr(self, "feature_names_in_", given)):
-            raise ValueError("input_features is not equal to feature_names_in_.")
-        if len(given) != self.n_features_in_:
-            raise ValueError(
-                "input_features should have length equal to the number of columns, "
-                f"{self.n_features_in_}; got {len(given)}."
-            )
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

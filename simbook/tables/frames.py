@@ -6,6 +6,7 @@ from typing import Any
 import narwhals as nw
 import numpy as np
 import pandas as pd
+from narwhals.dependencies import is_into_dataframe
 from scipy.sparse import issparse
 
 Names = tuple[Any, ...] | None
@@ -19,7 +20,7 @@ def as_table(X: Any) -> pd.DataFrame:
     if issparse(X):
         raise ValueError("X is a sparse matrix. Pass X.toarray().")
     if not isinstance(X, pd.DataFrame | np.ndarray):
-        X = _from_frame(X) if _is_frame(X) else np.array(X, dtype=object)
+        X = _from_frame(X) if is_into_dataframe(X) else np.array(X, dtype=object)
     if X.ndim != 2:
         raise ValueError(
             "X must be a table with one row for each example, all of one length; got "
@@ -32,10 +33,6 @@ def as_table(X: Any) -> pd.DataFrame:
             "while a minimum of 1 is required of each."
         )
     return X if isinstance(X, pd.DataFrame) else pd.DataFrame(X)
-
-
-def _is_frame(X: Any) -> bool:
-    return nw.dependencies.is_into_dataframe(X)
 
 
 def _from_frame(X: Any) -> pd.DataFrame:
@@ -51,7 +48,7 @@ def column_names(X: Any) -> Names:
     """Return the names of a frame's columns, or None for an array or a list."""
     if isinstance(X, pd.DataFrame):
         return tuple(X.columns)
-    return tuple(nw.from_native(X).columns) if _is_frame(X) else None
+    return tuple(nw.from_native(X).columns) if is_into_dataframe(X) else None
 
 
 def match_columns(X: Any, names: Names, width: int, model: str) -> pd.DataFrame:
@@ -60,7 +57,7 @@ def match_columns(X: Any, names: Names, width: int, model: str) -> pd.DataFrame:
     A LIBSVM file does not list zeros, so a feature beyond its span is 0 in every row.
     """
     table = as_table(X)
-    if names and _is_frame(X) and tuple(table.columns) != names:
+    if names and is_into_dataframe(X) and tuple(table.columns) != names:
         repeated = table.columns[table.columns.duplicated()].unique()
         if twice := [name for name in repeated if name in names]:
             raise ValueError(

@@ -12,6 +12,8 @@ import pytest
 import simbook as sb
 from tools.contents import BOOK
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def run(tmp_path, monkeypatch):
@@ -25,27 +27,32 @@ def run(tmp_path, monkeypatch):
 
     monkeypatch.setattr(sb.plots, "show", draw)
 
-    def run(data_file, new_file=None, target="fate", id_column=None, group_column=None):
+    found = {}
+
+    def run(data_file, new_file=None, id_column=None, group_column=None, **reading):
         mine = {
             "data_file": data_file,
             "new_file": new_file or data_file,
-            "target": target,
+            "target": "fate",
             "id_column": id_column,
             "group_column": group_column,
         }
-        found = {}
         for cell in nbformat.read(BOOK / "11-your-own-data.ipynb", 4).cells:
             if cell.source.startswith("def clinic"):
                 break
             if cell.source.startswith("data_file ="):
-                found |= mine
+                found.update(mine)
             elif cell.cell_type == "code":
                 exec(cell.source, found)
-        found["scratch"].cleanup()
+            if cell.source.startswith("# One set of options"):
+                found["reading"] |= reading
+            if "folder.mkdir()" in cell.source:
+                found["saving"] = cell.source
         assert found["seed"] == 1  # the fixed seed is for the example alone
         return found
 
-    return run
+    yield run
+    found["scratch"].cleanup()
 
 
 def plants(rows, labels, seed=0):
@@ -114,3 +121,36 @@ def test_groups_stay_whole_and_a_class_of_one_row_is_listed(run):
         assert model.certificate_.m == 20
         assert set(table["pot"][model.held_out_].value_counts()) == {3}
     assert found["recalls"].loc["eaten", "bound"] == 0
+
+
+def test_options_reach_both_files_and_saving_again_replaces_nothing(run, tmp_path):
+    first, second = plants(120, ["dead", "alive"]), plants(40, ["dead", "alive"], 1)
+    second.loc[::8, "water"] = np.nan
+    for name, table in [("plants.csv", first), ("new.csv", second)]:
+        table["bed"] = [f"{n % 4:03}" for n in range(len(table))]
+        table.to_csv(name, index=False, na_rep="-77")
+
+    found = run("plants.csv", "new.csv", missing=[-77])
+    assert found["new"]["water"].isna().equals(second["water"].isna())
+    _, *rows = cells_of(tmp_path / "results-1/predictions.xlsx")
+    assert [row[-1].value for row in rows] == second["bed"].tolist()
+    assert rows[1][-2].value == pytest.approx(second["water"][1])
+    assert "so quote 95%" in (tmp_path / "results-1/certificate.txt").read_text("utf-8")
+
+    saved = {path: path.read_bytes() for path in (tmp_path / "results-1").iterdir()}
+    found["clf"] = found["yours" if found["clf"] is found["default"] else "default"]
+    exec(found["saving"], found)
+    assert {path: path.read_bytes() for path in saved} == saved
+    assert (tmp_path / "results-2/model.pickle").exists()
+
+
+def test_an_id_that_repeats_is_not_hidden_from_the_checks(run):
+    table = plants(60, ["dead", "alive"]).assign(pot=np.arange(60) // 2)
+    table.to_csv("plants.csv", index=False)
+    with pytest.raises(ValueError, match="Set group_column = 'pot'"):
+        run("plants.csv", id_column="pot")
+
+
+def test_a_file_whose_rows_were_copied(run):
+    pd.concat([plants(80, ["dead", "alive"])] * 2).to_csv("plants.csv", index=False)
+    assert run("plants.csv")["clf"].certificate_.m < 40

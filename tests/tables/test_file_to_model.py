@@ -1,9 +1,19 @@
 """What the reader understood reaches the model, and the next file finds it again."""
 
+import io
+import pickle
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
 from samples import read
+from sklearn.compose import make_column_transformer
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.impute import SimpleImputer
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
+from sklearn.svm import LinearSVC
 
 import simbook as sb
 
@@ -73,3 +83,28 @@ def test_an_id_is_no_danger_in_a_file_with_no_labels():
     assert read(text, target=False)[0].shape == (20, 3)
     with pytest.warns(UserWarning, match="row id"):
         read(text)
+
+
+def test_the_second_file_may_have_another_format():
+    workbook = io.BytesIO()
+    pd.DataFrame({"x": [1.5, 4], "y": ["a", "b"]}).to_excel(workbook, index=False)
+    options = {"separator": ";", "encoding": "cp1250", "sheet": "Sheet1"}
+    for content in (workbook.getvalue(), "x;y\n1,5;a\n4;b\n"):
+        assert read(content, target=False, **options)[0]["x"].tolist() == [1.5, 4]
+
+
+def test_the_pipeline_advised_for_free_text_takes_blank_cells():
+    lines = [
+        f"parcel number {k} came and it was {('fine', 'broken')[k % 2]},{k % 3},{k % 2}"
+        for k in range(60)
+    ]
+    with pytest.warns(UserWarning, match="free text") as caught:
+        X, y = read("\n".join(["review,n,y", ",1,0", ",2,1", ",0,1", *lines]))
+    advice = re.search(r"make_column_transformer.*\)\)", str(caught[0].message))[0]
+    parts = make_column_transformer, make_pipeline, SimpleImputer, FunctionTransformer
+    known = {part.__name__: part for part in (*parts, TfidfVectorizer)}
+    pipeline = make_pipeline(eval(advice, known | {"np": np}), LinearSVC())
+    clf = sb.CertifiedClassifier(pipeline, random_state=0).fit(X, y)
+    clf = pickle.loads(pickle.dumps(clf))
+    assert clf.predict(X[3:]).tolist() == y[3:].tolist()
+    assert len(clf.predict(pd.DataFrame({"review": [np.nan], "n": [1.0]}))) == 1

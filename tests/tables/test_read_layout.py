@@ -111,6 +111,9 @@ def towns(names):
         ("Москва Казань Омск", "cp1251"),
         ("Αθήνα Πάτρα Λάρισα", "cp1253"),
         ("北京 上海 广州", "gb18030"),
+        ("Москва Казань Омск", "koi8-r"),
+        ("Rīga Liepāja Jēkabpils", "cp1257"),
+        ("กรุงเทพ เชียงใหม่ ภูเก็ต", "cp874"),
     ],
 )
 def test_other_code_pages_are_refused_with_their_name(names, encoding):
@@ -127,6 +130,12 @@ def test_western_words_are_not_taken_for_another_code_page(names):
     with pytest.warns(UserWarning, match="not Unicode"):
         X, _ = read(towns(names.split()).encode("cp1252"))
     assert X["town"].tolist() == names.split() * 8
+
+
+@pytest.mark.parametrize(("town", "encoding"), [("Москва", "cp1251"), ("北京", "gbk")])
+def test_one_word_is_no_evidence_of_a_code_page(town, encoding):
+    with pytest.warns(UserWarning, match=f"1252 it has '2,.*,b'.*{encoding}"):
+        read(f"x,town,y\n1,Rome,a\n2,{town},b\n".encode(encoding))
 
 
 def test_one_bad_byte_does_not_garble_a_utf8_file_quietly():

@@ -224,13 +224,19 @@ def test_other_near_matches_are_refused_until_text_keeps_them_apart(cells):
     assert labels(cells, text=["y"]) == cells
 
 
-def test_null_among_labels_may_be_a_class():
-    cells = ["run", "null", "walk", "run"]
-    with pytest.raises(ValueError, match=r"line 3.*missing=\['null'\].*text=\['y'\]"):
+@pytest.mark.parametrize(("mark", "n"), [("null", 1), ("N/A", 3), ("nan", 3)])
+def test_a_mark_among_labels_may_be_a_class(mark, n):
+    cells = ["run", mark, "walk", "run"] * n
+    with pytest.raises(ValueError, match=rf"line 3.*missing=\['{mark}'\].*text=\['y'"):
         labels(cells)
     assert labels(cells, text=["y"]) == cells
-    with pytest.warns(UserWarning, match="1 of 4 rows were left out"):
-        assert labels(cells, missing=["null"]) == ["run", "walk", "run"]
+    with pytest.warns(UserWarning, match=f"{n} of {4 * n} rows were left out"):
+        assert labels(cells, missing=[mark]) == ["run", "walk", "run"] * n
+
+
+def test_a_few_labels_written_as_na_are_missing():
+    with pytest.warns(UserWarning, match="3 of 23 rows were left out"):
+        assert labels(["run", "walk"] * 10 + ["NA"] * 3) == ["run", "walk"] * 10
 
 
 def test_whole_number_labels_are_integers():

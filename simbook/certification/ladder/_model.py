@@ -1,6 +1,5 @@
 """A linear classifier on raw rows, which it maps to the unit sphere."""
 
-import warnings
 from dataclasses import dataclass
 from typing import Any
 
@@ -171,15 +170,10 @@ class Model:
     def _checked_scores(self, X: Any, refuse: bool) -> Array:
         table = self._table(X)
         warn_if_unnamed(X, self._column_names, "the model")
-        if self._profile is not None:
+        if self._profile is None:  # all that can be checked is what the encoder knows
+            check_usable(self._encoder.columns, table, tolerated=0.5 if refuse else 1)
+        else:
             self._profile.check(self._profile.respell(table), self._scores, refuse)
-            return self._scores(table)
-        try:  # all that can be checked is what the encoder knows
-            check_usable(self._encoder.columns, table)
-        except ValueError as problem:
-            if refuse:
-                raise
-            warnings.warn(str(problem), stacklevel=3)
         return self._scores(table)
 
     def __setstate__(self, state: dict[str, Any]) -> None:

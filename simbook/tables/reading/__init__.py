@@ -50,7 +50,7 @@ def read(
         The column of labels: its name, or its position in the file, counting from 0.
         Empty columns and row numbers count too. By default it is the last column.
         Without a header, the names are ``"column 1"`` and so on. Pass False for a file
-        with no labels; ``drop`` and ``text`` may then name columns that it lacks, so
+        with no labels; ``drop``, ``text`` and ``sheet`` may then name what it lacks, so
         that the options of the labelled file serve for it too.
     drop : list of str or int, optional
         Names or positions of columns to leave out, such as a row id.
@@ -61,8 +61,8 @@ def read(
     missing : list of str or float, optional
         More marks for a missing value, such as ``["-", -999]``. An empty cell, ``?``,
         ``NA``, ``N/A``, ``NaN`` and ``NULL`` need no mention, unless one could be a
-        category: ``NA`` among codes such as ``EU``, or ``null`` among labels that are
-        words. ``None`` is a word.
+        category: ``NA`` among codes such as ``EU`` or, among labels that are words,
+        ``null`` or a written mark on over a fifth of the rows. ``None`` is a word.
     header : bool or int, optional
         Whether the table starts with column names, or their line, counting from 1.
     separator : str, optional

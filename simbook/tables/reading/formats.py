@@ -36,8 +36,8 @@ _LIBSVM = re.compile(
 )
 _UNICODE = ["ascii", "utf-8", "utf-8-sig"]
 _UNICODE += [f"utf-{bits}{end}" for bits in (16, 32) for end in ("", "-le", "-be")]
-_CODE_PAGES = ["cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1256"]
-_CODE_PAGES += ["gb18030", "big5hkscs", "cp932", "cp949"]
+_CODE_PAGES = [f"cp{number}" for number in (*range(1250, 1258), 866, 874, 932, 949)]
+_CODE_PAGES += ["koi8-r", "gb18030", "big5hkscs", "euc_jis_2004"]
 #: With only a sign or a few Western words to go by, chardet is less sure than this.
 _REAL_EVIDENCE = 0.02
 _CURE = (
@@ -49,23 +49,22 @@ _CURE = (
 def open_table(
     path: Path, encoding: str | None, sheet: str | None, request: Request
 ) -> Table:
-    content, header, separator = _contents(path), request.header, request.separator
+    """Return the table. Options meant for a file of another format are ignored."""
+    content = _contents(path)
     if content.startswith(b"PK\x03\x04"):
-        _refuse_options("a workbook", separator=separator, encoding=encoding)
         return layout.find_table(workbook.rows(content, sheet, request.notes), request)
 
-    _refuse_options("a text file", sheet=sheet)
+    if sheet and request.target is not False:
+        raise ValueError("this is a text file, so leave out sheet=.")
     text = _decode(content, encoding, request.notes)
     if _MARKUP.match(text):
         raise ValueError(f"this looks like JSON, HTML, XML or rich text. {_SAVE_AS}")
     lines = text.split("\n")
     if arff.recognises(lines):
-        _refuse_options("an ARFF file", header=header, separator=separator)
         return arff.table(lines)
-    if separator is None and _is_libsvm(lines):
-        _refuse_options("a LIBSVM file", header=header)
+    if request.separator is None and _is_libsvm(lines):
         return _libsvm(lines, request.target is not False)
-    rows, request.separator = delimited.rows(lines, separator)
+    rows, request.separator = delimited.rows(lines, request.separator)
     return layout.find_table(rows, request)
 
 
@@ -94,9 +93,11 @@ def _encoding(content: bytes) -> str:
     )
     if (name := found["encoding"] or "cp1252") in _UNICODE:
         return name
+    text = content.decode(name, "replace")
+    words = {word[0] for word in re.finditer(r"\w+", text) if not word[0].isascii()}
     # Málaga is the same in several code pages, and then it does not matter which.
-    differs = content.decode(name, "replace") != content.decode("cp1252", "replace")
-    if differs and found["confidence"] > _REAL_EVIDENCE:
+    differs = text != content.decode("cp1252", "replace")
+    if differs and len(words) > 1 and found["confidence"] > _REAL_EVIDENCE:
         raise ValueError(
             "this is neither Unicode nor Western European text. Pass encoding="
             f"{name!r}, which is the likeliest, and check the words that you get. Or "
@@ -123,12 +124,6 @@ def _decode(content: bytes, encoding: str | None, notes: list[str]) -> str:
         shown = next(line for line in text.split("\n") if not line.isascii())[:80]
         notes.append(f"this is not Unicode. As Windows-1252 it has {shown!r}. {_CURE}")
     return text
-
-
-def _refuse_options(kind: str, **options: object) -> None:
-    for name, value in options.items():
-        if value is not None:
-            raise ValueError(f"this is {kind}, so leave out {name}=.")
 
 
 def _is_libsvm(lines: list[str]) -> bool:

@@ -134,9 +134,12 @@ class Converter:
             return given | {""}
         if column in self.as_text:
             return given | ({"", "?"} if labels else MISSING - {"NA"})
-        present = set(column.cells) - given
+        counts, doubtful = Counter(column.cells), set()
+        present = counts.keys() - given
+        if labels:  # a mark that is as common as a class may be one
+            common = {m for m in MISSING if counts[m] > max(2, counts.total() / 5)}
+            doubtful = {"null", "NULL", *common} - {"", "?"}
         others = present - MISSING - {"YES", "NO"}
-        doubtful = {"null", "NULL"} if labels else set()
         if others and all(re.fullmatch("[A-Z]{2,5}", cell) for cell in others):
             doubtful.add("NA")  # among EU and AS, it may be a place
         if mark := min(doubtful & present, default=""):
