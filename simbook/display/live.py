@@ -42,8 +42,10 @@ class LiveFigure:
         self.values, self.options = values, menus
         self.slider = control(widgets.SelectionSlider, label, values, "min(40em, 98%)")
         self.menus = [control(widgets.Dropdown, *menu) for menu in menus.items()]
-        self.note, self.image = widgets.HTML(), widgets.Image(tooltip=alt)
-        row = widgets.HBox(self.menus, layout={"flex_flow": "row wrap"})
+        self.note, self.image = widgets.HTML(), widgets.Image()
+        # An Image has no alt text, and one with a tooltip fails in the browser.
+        words = widgets.HTML(f'<span role="img" aria-label="{escape(alt)}"></span>')
+        row = widgets.HBox([*self.menus, words], layout={"flex_flow": "row wrap"})
         self.box = widgets.VBox([self.slider, row, self.note, self.image])
 
     def show(self, start: int) -> None:
