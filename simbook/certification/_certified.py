@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -205,7 +206,8 @@ class CertifiedClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
             summary.assumptions(grouped, any("weight" in name for name in fit_params)),
             *[("Note", note) for note in notes],
         ]
-        self.estimator_, self.certificate_, self.bound_ = model, found, found.value
+        self.estimator_, self.bound_ = model, found.value
+        self.certificate_ = replace(found, baseline=split.guessing()[1])
         self.recall_bounds_ = {recall.label: recall.bound for recall in recalls}
         self.classes_ = getattr(model, "classes_", np.unique(labels[split.learning]))
         self.held_out_, self._learning = split.held_out, split.learning

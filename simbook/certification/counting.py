@@ -132,7 +132,7 @@ def split_table(
     split = Split(labels, groups, learning, held_out, np.arange(m), None, 0)
 
     # An id or a time of export can differ between copies, but may be copied too.
-    views: list[Rows] = [np.arange(len(cells.stamps))]
+    views = [np.arange(len(cells.stamps))]
     if 0 < cells.stamps.mean() < 1:
         views.insert(0, np.flatnonzero(~cells.stamps))
     for columns in views:

@@ -56,15 +56,19 @@ class Cells:
         return gaps
 
     @cached_property
+    def named(self) -> dict[int, str]:
+        """The names that may mean something, unlike an array's column numbers."""
+        return {j: s for j, s in enumerate(self.names or ()) if not s.isdigit()}
+
+    @cached_property
     def stamps(self) -> Mask:
         """The columns that say when a row was made, or number it: dates and ids."""
         stamps = self._count_up()
         for j, words in self.words.items():
             stamps[j] = doubts.holds_dates(pd.Series(words.dropna()))
-        for j, name in enumerate(self.names or ()):
-            if not name.isdigit():  # as an array's thousands of names are
-                is_id = doubts.ID_NAME.search(name) and self.distinct(j) > MANY
-                stamps[j] |= bool(is_id or doubts.DATE_NAME.search(name))
+        for j, name in self.named.items():
+            is_id = doubts.ID_NAME.search(name) and self.distinct(j) > MANY
+            stamps[j] |= bool(is_id or doubts.DATE_NAME.search(name))
         return stamps
 
     def distinct(self, j: int) -> int:
@@ -80,8 +84,8 @@ class Cells:
     def _count_up(self) -> Mask:
         """Find the numbers that keep rising, and row numbers that were shuffled."""
         values, m = self.numbers, len(self.numbers)
-        timed = np.array(["time" in name.lower() for name in self.names or [""]])
-        timed |= values[0] > 1e9  # seconds since 1970
+        timed = values[0] > 1e9  # seconds since 1970
+        timed[[j for j, name in self.named.items() if "time" in name.lower()]] = True
         found = timed | (values[:MANY] == np.round(values[:MANY])).all(axis=0)
         for j in np.flatnonzero(found):
             if (np.diff(values[:, j]) >= 0).all():
@@ -98,10 +102,10 @@ def read_cells(X: Any) -> Cells:
     if table is None:
         codes = pd.factorize(pd.Series(_fingerprints(X)))[0]
         return Cells(None, codes[:, None].astype(float), {})
-    plain = np.array([dtype.kind in "biuf" for dtype in table.dtypes])
-    amounts = table.iloc[:, plain].to_numpy(dtype=float, na_value=np.nan)
-    values, words = np.empty(table.shape), {}
-    values[:, plain] = np.where(np.isinf(amounts), np.nan, amounts)
+    plain = np.array([dtype.kind in "biuf" for dtype in table.dtypes.tolist()])
+    values, words = np.empty(table.shape, order="F"), {}
+    values[:, plain] = table.iloc[:, plain].to_numpy(dtype=float, na_value=np.nan)
+    values[np.isinf(values)] = np.nan
     for j in np.flatnonzero(~plain).tolist():
         places, found = pd.factorize(read_column(table.iloc[:, j]))
         found = np.append(found, np.nan)  # a gap has the place -1
@@ -109,7 +113,7 @@ def read_cells(X: Any) -> Cells:
         text = pd.Categorical([c if isinstance(c, str) else None for c in found])
         if len(text.categories):
             words[j] = text[places]
-    return Cells([str(name) for name in table.columns], values, words)
+    return Cells([str(name) for name in table.columns.tolist()], values, words)
 
 
 def table_of(X: Any) -> pd.DataFrame | None:
@@ -123,16 +127,15 @@ def table_of(X: Any) -> pd.DataFrame | None:
         table = as_table(X)
     except ValueError:  # documents, or rows of unequal shape
         return None
-    for j, dtype in enumerate(table.dtypes):
-        kind = pd.api.types.infer_dtype(table.iloc[:, j]) if dtype.kind in "Oc" else ""
-        odd = kind.startswith(("mixed", "unknown"))
-        if kind == "complex" or (odd and not all(map(_is_cell, table.iloc[:, j]))):
-            return None
-    return table
+    odd = [j for j, dtype in enumerate(table.dtypes.tolist()) if dtype.kind in "Oc"]
+    return table if all(_holds_cells(table.iloc[:, j]) for j in odd) else None
 
 
-def _is_cell(value: Any) -> bool:
-    return pd.api.types.is_scalar(value) and not isinstance(value, complex)
+def _holds_cells(column: pd.Series) -> bool:
+    return pd.api.types.infer_dtype(column) in ("string", "categorical") or all(
+        pd.api.types.is_scalar(cell) and not isinstance(cell, complex)
+        for cell in column.tolist()
+    )
 
 
 def _fingerprints(X: Any) -> list[str]:

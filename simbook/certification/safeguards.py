@@ -97,7 +97,7 @@ def _parts(part: Any, seen: dict[int, Any]) -> Iterator[Any]:
 
 def repeated_ids(cells: Cells) -> Iterator[str]:
     """Name a column that shows the rows to come in groups, such as patients."""
-    for j, name in enumerate(cells.names or ()):
+    for j, name in cells.named.items():
         if not ID_NAME.search(name) or (cells.numbers[:, j] % 1 > 0).any():
             continue
         values, filled = cells.distinct(j), int(np.sum(~cells.gaps[:, j]))
@@ -177,15 +177,15 @@ def _on_telling_columns(cells: Cells, names: list[str], split: Split) -> Iterato
     columns = np.arange(len(names))
     if len(names) > MOST_COLUMNS:  # keep those whose mean differs most between classes
         rows = split.learning[:MOST_ROWS]
-        values = cells.codes[rows] - cells.codes[rows].mean(axis=0)
+        values = cells.codes[rows]
+        values -= values.mean(axis=0)
         members = split.labels[rows] == np.unique(split.labels[rows])[:, None]
         between = ((members @ values) ** 2 / members.sum(axis=1)[:, None]).sum(axis=0)
         share = between / (np.vecdot(values.T, values.T) + 1e-300)
-        columns = np.union1d(np.argsort(-share)[:MOST_COLUMNS], [*cells.words]).astype(
-            int
-        )
+        likeliest = np.argsort(-share)[:MOST_COLUMNS].tolist()
+        columns = np.array(sorted({*likeliest, *cells.words}))
     if found := [
-        repr(names[columns[k]]) for k in _telling(cells.codes[:, columns], split)
+        repr(names[j]) for j in columns[_telling(cells.codes[:, columns], split)]
     ]:
         yield (
             f"One column alone gives the label away: {listed(found)}. Will new rows "
