@@ -82,7 +82,7 @@ class CertifiedClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
     strict : bool, default True
         Whether to act on :book:`the checks <09c-certify#what-is-checked>`. ``fit``
         then widens the bounds if repeated rows may be copies. It refuses a part that
-        is already fitted, predictions that depend on other rows, indexes in different
+        stays fitted, predictions that depend on other rows, indexes in different
         orders, and an id that repeats without ``groups``. ``predict`` refuses rows
         that are plainly unlike the old ones. False says "I have checked my rows", and
         turns each of these into a note or a warning. It may be changed on a fitted
