@@ -27,11 +27,11 @@ IMPORTS, PARAMETERS, CHECK, HEADING, EXERCISE, SOLUTION, CODE, MORE, LAST = rang
 
 
 def run_at_one_end(notebook, end):
-    """Put every setting at that end, and draw that one frame of each slider."""
+    """Put every setting and every control at that end, and draw that one frame."""
 
     def explore(draw, values, controls=None, **rest):
-        firsts = {name: next(iter(menu)) for name, menu in (controls or {}).items()}
-        draw(ENDS[end](list(values)), **firsts)
+        picks = {name: ENDS[end](list(menu)) for name, menu in (controls or {}).items()}
+        draw(ENDS[end](list(values)), **picks)
 
     editing.change_settings(notebook, ENDS[end])
     run_quickly(notebook, explore)

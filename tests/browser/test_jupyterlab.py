@@ -1,21 +1,32 @@
 """A student reads and runs the course in JupyterLab, started as `make lab` does."""
 
-import json
-import os
-import secrets
 import shutil
-import subprocess
 import sys
-import time
 
 import nbformat
 import pytest
-from nbformat.v4 import new_markdown_cell, new_notebook
+from lab_window import (
+    CHAPTER,
+    FIGURE,
+    KERNEL_IS_IDLE,
+    PATIENCE,
+    assert_live_slider_moves,
+    assert_stored_slider_moves,
+    command,
+    errors_in,
+    front,
+    open_lab,
+    picture_changes,
+    run_all,
+    show,
+    students_environment,
+    write,
+)
+from nbformat.v4 import new_code_cell, new_markdown_cell
 from playwright.sync_api import expect
 
 from tools.contents import BOOK, ROOT
 
-CHAPTER = "02a-formulation.ipynb"
 # What each link must bring into view. Only the second finds its notebook open.
 LINKS = {
     "02b-main-results.ipynb#theorem-2": "strong:has-text('Theorem 2 (')",
@@ -25,107 +36,42 @@ LINKS = {
     ),
     "02a-formulation.ipynb#exercise-2-1": "strong:text-is('Exercise 2.1.')",
     "references.md#mcdiarmid-1989": "p:has-text('C. McDiarmid (1989)')",
+    "notation.md#the-last-heading": "h2:has-text('The last heading')",
     "../handouts/set-1.ipynb": "h1",
 }
-OPTIONS = [
-    "--no-browser",
-    "--allow-root",
-    "--port=0",
-    "--expose-app-in-browser",
-    "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-    "--LabApp.extension_manager=readonly",
-]
-KERNEL_IS_IDLE = (
-    "jupyterapp.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
-)
-PATIENCE = 120_000
-
-
-def wait_for_address(server, runtime):
-    """The server picks a free port, and writes it to a file when it is ready."""
-    for _ in range(600):
-        assert server.poll() is None, "JupyterLab stopped before it served anything"
-        if any(runtime.glob("jpserver-*-open.html")):
-            (record,) = runtime.glob("jpserver-*.json")
-            return json.loads(record.read_text())["url"]
-        time.sleep(0.2)
-    pytest.fail("JupyterLab did not start")
+SETTING = 'import simbook as sb\nm = sb.setting("m", 99, between=(8, 30))'
 
 
 @pytest.fixture(scope="module")
 def clone(tmp_path_factory):
-    """A copy of the course, with a page of links and a chapter from elsewhere."""
+    """A copy of the course, with a few pages for these tests."""
     clone = tmp_path_factory.mktemp("clone")
     for folder in ("book", "tools", "coursework/source"):
         shutil.copytree(ROOT / folder, clone / folder)
     for file in ("_toc.yml", "coursework/nbgrader_config.py"):
         shutil.copy(ROOT / file, clone / file)
-    links = new_markdown_cell("\n".join(f"- [{link}]({link})" for link in LINKS))
     downloaded = nbformat.read(BOOK / CHAPTER, as_version=4)
     downloaded.cells[0].source += " This copy is not trusted."
     nbformat.write(downloaded, clone / "downloaded.ipynb")
-    notebook = new_notebook(cells=[links], metadata=downloaded.metadata)
-    nbformat.write(notebook, clone / "book/links.ipynb")
+    links = "\n".join(f"- [{link}]({link})" for link in LINKS)
+    write(clone / "book/links.ipynb", new_markdown_cell(links))
+    with open(clone / "book/notation.md", "a") as page:
+        page.write("\n## The last heading\n")
+    write(clone / "figure.ipynb", new_code_cell(FIGURE))
+    long_page = [new_markdown_cell("Text.\n\n" * 100), new_code_cell("m")]
+    write(clone / "setting.ipynb", new_code_cell(SETTING), *long_page)
     return clone
 
 
 @pytest.fixture(scope="module")
-def server(clone, browser, tmp_path_factory):
-    home, token = tmp_path_factory.mktemp("home"), secrets.token_hex()
-    environment = os.environ | {
-        "JUPYTER_CONFIG_DIR": str(home / "config"),
-        "JUPYTER_DATA_DIR": str(home / "data"),
-        "JUPYTER_RUNTIME_DIR": str(home / "runtime"),
-        "JUPYTER_TOKEN": token,
-    }
-    command = [sys.executable, "-m", "tools.lab", *OPTIONS]
-    with subprocess.Popen(command, cwd=clone, env=environment) as process:
-        try:
-            yield f"{wait_for_address(process, home / 'runtime')}?token={token}"
-        finally:
-            process.terminate()
-
-
-@pytest.fixture(scope="module")
-def lab(server, browser):
+def lab(clone, browser, tmp_path_factory):
     """One window for all the tests, since JupyterLab is slow to load."""
-    page = browser.new_page(viewport={"width": 1366, "height": 900})
-    page.set_default_timeout(PATIENCE)
-    page.goto(server)
-    page.wait_for_function(
-        "window.jupyterapp?.shell.currentWidget?.context?.path === 'book/tour.ipynb'"
-    )
-    yield page
-    page.close()
-
-
-def command(lab, name, **arguments):
-    script = "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }"
-    lab.evaluate(script, [name, arguments])
-
-
-def front(lab):
-    """The document whose tab is in front."""
-    return lab.locator(f"[id='{lab.evaluate('jupyterapp.shell.currentWidget.id')}']")
-
-
-def show(lab, path):
-    command(lab, "docmanager:open", path=path)
-    lab.wait_for_function(
-        "path => jupyterapp.shell.currentWidget.context?.path === path", arg=path
-    )
-    return front(lab)
-
-
-def assert_slider_moves(document):
-    slider = document.locator(".simbook-slider").first
-    picture, handle = slider.locator("img:visible"), slider.locator("input")
-    handle.scroll_into_view_if_needed()
-    before = picture.get_attribute("src")
-    handle.press("ArrowRight" if handle.input_value() == "0" else "ArrowLeft")
-    expect(picture).not_to_have_attribute("src", before)
-    assert picture.evaluate("image => image.decode().then(() => image.naturalWidth)")
-    expect(slider.locator(".simbook-hint")).to_be_hidden()
+    home, program = tmp_path_factory.mktemp("home"), [sys.executable, "-m", "tools.lab"]
+    with open_lab(browser, program, clone, home, students_environment(home)) as page:
+        page.wait_for_function(
+            "jupyterapp.shell.currentWidget.context?.path === 'book/tour.ipynb'"
+        )
+        yield page
 
 
 def test_links_land_on_their_targets(lab):
@@ -145,38 +91,94 @@ def test_a_statement_has_a_box_and_prose_has_none(lab):
     expect(cells.first).not_to_have_css("border-left-width", "3px")
 
 
-def test_chapter_before_a_run_after_it_and_reopened(lab, clone):
-    document = show(lab, f"book/{CHAPTER}")
+@pytest.mark.parametrize("path", [f"book/{CHAPTER}", "handouts/set-1.ipynb"])
+def test_opening_a_notebook_does_not_change_it(lab, path):
+    show(lab, path)
     lab.wait_for_function(KERNEL_IS_IDLE)
-    assert_slider_moves(document)
+    lab.evaluate(
+        "async () => { await jupyterapp.shell.currentWidget.sessionContext"
+        ".session.kernel.requestKernelInfo() }"
+    )
+    assert not lab.evaluate("jupyterapp.shell.currentWidget.context.model.dirty")
 
-    command(lab, "notebook:run-all-cells")
-    lab.wait_for_function(KERNEL_IS_IDLE)
-    assert_slider_moves(document)
-    assert document.locator("[data-mime-type$='.stderr']").all_text_contents() == []
+
+def test_run_all_brings_a_chapter_to_life_and_keeps_its_solutions(lab, clone):
+    document = show(lab, f"book/{CHAPTER}")
+    assert_stored_slider_moves(document)
+    run_all(lab)
+    assert errors_in(document) == []
+    assert_live_slider_moves(document)
+
     command(lab, "docmanager:save")
-    cells = nbformat.read(clone / "book" / CHAPTER, as_version=4).cells
-    tags = [cell.metadata.get("tags", []) for cell in cells]
-    solutions = [n for n, found in enumerate(tags) if "solution" in found]
-    assert not cells[solutions[0]].metadata.get("collapsed"), "the run was not saved"
-    assert_solutions_are_hidden(document, solutions)
+    saved = nbformat.read(clone / "book" / CHAPTER, as_version=4).cells
+    stored = nbformat.read(BOOK / CHAPTER, as_version=4).cells
+    assert [cell.source for cell in saved] == [cell.source for cell in stored]
+    solutions = [cell for cell in saved if "solution" in cell.metadata.get("tags", [])]
+    assert solutions
+    for cell in solutions:
+        (output,) = cell.outputs
+        assert output.text.startswith("Solution skipped.")
 
-    lab.evaluate("jupyterapp.shell.currentWidget.dispose()")
-    document = show(lab, f"book/{CHAPTER}")
-    assert_slider_moves(document)
-    assert_solutions_are_hidden(document, solutions)
-    solution = document.locator(".jp-Cell").nth(solutions[0])
-    solution.locator(".jp-InputPlaceholder .jp-Placeholder-content").click()
+    solution = document.locator(".jp-Cell").nth(saved.index(solutions[0]))
+    solution.get_by_text("# Solution code (click to unfold)").first.click()
+    solution.locator(".cm-content").click()
+    for _ in range(2):
+        command(lab, "notebook:run-cell")
+    expect(solution.locator(".jp-OutputArea")).not_to_contain_text("skipped")
     expect(solution.locator(".jp-OutputArea-output").first).to_be_visible()
 
 
-def assert_solutions_are_hidden(document, numbers):
-    for number in numbers:
-        cell = document.locator(".jp-Cell").nth(number)
-        cell.scroll_into_view_if_needed()
-        fold = cell.locator(".jp-InputPlaceholder")
-        expect(fold).to_have_text("# Solution code (click to unfold)")
-        expect(cell.locator(".jp-OutputArea-output:visible")).to_have_count(0)
+def test_live_figure_moved_saved_restarted_and_reopened(lab, clone):
+    document = show(lab, "figure.ipynb")
+    run_all(lab)
+    figure = assert_live_slider_moves(document)
+    power = figure.get_by_label("power")
+    with picture_changes(figure):
+        power.select_option("2")
+
+    power.select_option("0")
+    expect(figure.get_by_role("alert")).to_contain_text("ZeroDivisionError")
+    expect(figure.locator("img")).to_be_hidden()
+    with picture_changes(figure):
+        power.select_option("1")
+    expect(figure.get_by_role("alert")).to_have_count(0)
+
+    assert_a_drag_skips_frames(lab, figure, clone / "drawn.txt")
+
+    command(lab, "docmanager:save")
+    lab.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    assert_stored_slider_moves(document)
+    lab.evaluate("jupyterapp.shell.currentWidget.dispose()")
+    document = show(lab, "figure.ipynb")
+    lab.wait_for_function(KERNEL_IS_IDLE)
+    assert_stored_slider_moves(document)
+    run_all(lab)
+    assert_live_slider_moves(document)
+
+
+def assert_a_drag_skips_frames(lab, figure, log):
+    """Pass 18 positions in much less time than it would take to draw them all."""
+    figure.get_by_label("pause").select_option("1")
+    log.write_text("")
+    track = figure.locator(".noUi-base").bounding_box()
+    assert track["width"] > 300
+    figure.get_by_role("slider").hover()
+    lab.mouse.down()
+    lab.mouse.move(track["x"] + track["width"], track["y"], steps=18)
+    lab.mouse.up()
+    for _ in range(600):
+        if "21" in (drawn := log.read_text().split()):
+            break
+        lab.wait_for_timeout(100)
+    assert drawn[-1] == "21" and len(drawn) < 10
+    lab.wait_for_function(KERNEL_IS_IDLE)
+
+
+def test_a_setting_out_of_range_is_seen_after_run_all(lab):
+    document = show(lab, "setting.ipynb")
+    run_all(lab)
+    lab.wait_for_timeout(1000)  # for Run All to scroll to the foot of the page
+    expect(document.get_by_text("Set m to a whole number")).to_be_in_viewport()
 
 
 def test_untrusted_slider_shows_its_figure_and_a_hint(lab):
