@@ -396,6 +396,7 @@ def test_real_data_survive_a_round_trip(name, header, style):
     np.testing.assert_array_equal(got[1], y)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:table.csv")
 @settings(max_examples=150, deadline=None, derandomize=True)
 @given(
