@@ -175,7 +175,7 @@ def _sways(outputs: Callable[[Any], Any], X: Any, j: int, examples: list[Any]) -
         try:
             given = outputs(X)
             return any(not np.array_equal(given, outputs(other)) for other in others)
-        except (ValueError, TypeError):  # it cannot even take the column
+        except (ValueError, TypeError, LookupError):  # it cannot even take the column
             return True
 
 

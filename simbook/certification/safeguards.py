@@ -44,7 +44,7 @@ def refuse(faults: Iterable[str], strict: bool) -> list[str]:
 
 def fitted_parts(model: Any) -> Iterator[str]:
     """Name a part of a freshly cloned model that has seen some rows all the same."""
-    if names := [type(part).__name__ for part in _parts(model, {}) if is_fitted(part)]:
+    if names := [type(part).__name__ for part in _parts(model, {}) if _is_fitted(part)]:
         yield (
             f"A part of the estimator ({names[0]}) is frozen: it stays fitted when it "
             "is cloned, so it may have seen the rows that are counted. Pass it "
@@ -56,7 +56,7 @@ def fitted_parts(model: Any) -> Iterator[str]:
 
 def on_earlier_fits(model: Any) -> Iterator[str]:
     """Speak up if the model as it was given has already seen some rows."""
-    if any(map(is_fitted, [model, *model.get_params().values()])):
+    if any(map(_is_fitted, [model, *model.get_params().values()])):
         yield (
             "The estimator was already fitted, and only its settings were kept. If "
             "they were tuned on these rows the bound does not hold: pass the search "
@@ -64,7 +64,7 @@ def on_earlier_fits(model: Any) -> Iterator[str]:
         )
 
 
-def is_fitted(part: Any) -> bool:
+def _is_fitted(part: Any) -> bool:
     names = vars(part) if isinstance(part, BaseEstimator) else {}
     learnt = any(name.endswith("_") and not name.startswith("_") for name in names)
     return learnt or isinstance(part, FrozenEstimator)

@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 from sklearn.compose import make_column_transformer
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
+from sklearn.naive_bayes import CategoricalNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.tree import DecisionTreeClassifier
@@ -99,6 +100,12 @@ def test_any_form_of_table_is_checked(form):
         clf.predict(form(X + np.array([0, 100])))
 
 
+def test_a_column_that_would_crash_the_estimator_is_named():
+    codes = np.random.default_rng(0).integers(5, size=(300, 2))
+    with pytest.raises(ValueError, match="column '1'"):
+        fit(codes, codes[:, 0] > 2, CategoricalNB()).predict(codes + np.array([0, 9]))
+
+
 def test_case_and_spaces_make_no_new_category(model):
     respelt = NEW.assign(lined=NEW.lined.map({"Yes": "yes", "No": " N O"}))
     assert (model.predict(respelt) == model.predict(NEW)).all()
@@ -167,6 +174,7 @@ def awkward(n, size, rng):
     return rows + rng.normal(0, 0.01, rows.shape), np.repeat(np.arange(n), size)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [1, 8])
 def test_batches_from_the_same_source_are_rarely_refused(size):
     rng, refused = np.random.default_rng(0), 0

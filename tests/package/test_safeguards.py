@@ -305,6 +305,7 @@ def test_a_confidence_given_as_delta_draws_a_warning():
         sb.CertifiedClassifier(TREE, delta=0.95).fit(X, Y)
 
 
+@pytest.mark.slow
 def test_certify_is_no_way_round():
     report = sb.certify(NOISE[FOUR], COINS[FOUR], random_state=0)
     assert min(rung.value for rung in report.ladder.values()) > 0.5
