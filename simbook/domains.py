@@ -52,10 +52,12 @@ class Domain(ABC):
             raise ValueError(f"p must be at least 1, or np.inf; got {p!r}.")
         if weights is None:
             weights = np.ones(d)
-        return self._largest_norm(p, np.abs(checks.vector(weights, d, "weights")))
+        return float(
+            self._largest_norm(p, np.abs(checks.vector(weights, d, "weights")))
+        )
 
     @abstractmethod
-    def _largest_norm(self, p: float, weights: Array) -> float: ...
+    def _largest_norm(self, p: float, weights: Array) -> Array: ...
 
     @abstractmethod
     def farthest(self, directions: Array) -> Array:
@@ -95,11 +97,11 @@ class Ball(Domain):
     def __post_init__(self) -> None:
         checks.positive(self.radius, "radius")
 
-    def _largest_norm(self, p: float, weights: Array) -> float:
+    def _largest_norm(self, p: float, weights: Array) -> Array:
         # For p >= 2 the best x lies along an axis; below 2, Hölder's inequality
         # with exponents 2 / p and 2 / (2 - p) is tight.
         q = np.inf if p >= 2 else 2 * p / (2 - p)
-        return self.radius * _p_norm(weights, q)
+        return self.radius * row_norms(weights, q)
 
     def farthest(self, directions: Array) -> Array:
         return self.radius * unit(directions)
@@ -116,9 +118,7 @@ class Ball(Domain):
         if longest > self.radius * (1 + _ROUNDING):
             wider, cure = self.radius * (1 + _SINGLE_ROUNDING), _CURE
             if longest <= wider:
-                cure = (
-                    f"That looks like rounding, as in float32: use Ball({wider:.12g})."
-                )
+                cure = f"That looks like float32 rounding: use Ball({wider:.12g})."
             raise ValueError(
                 f"The data fall outside the domain: a row has length {longest:.12g}, "
                 f"but the ball has radius {self.radius:.12g}. {cure}"
@@ -170,10 +170,10 @@ class Box(Domain):
             )
         return np.broadcast_to(low, d), np.broadcast_to(high, d)
 
-    def _largest_norm(self, p: float, weights: Array) -> float:
+    def _largest_norm(self, p: float, weights: Array) -> Array:
         low, high = self._limits(len(weights))
         far_corner = np.maximum(np.abs(low), np.abs(high))
-        return _p_norm(weights * far_corner, p)
+        return row_norms(weights * far_corner, p)
 
     def farthest(self, directions: Array) -> Array:
         low, high = self._limits(directions.shape[-1])
@@ -208,9 +208,9 @@ class WithConstant(Domain):
 
     inner: Domain
 
-    def _largest_norm(self, p: float, weights: Array) -> float:
+    def _largest_norm(self, p: float, weights: Array) -> Array:
         rest = self.inner.largest_norm(len(weights) - 1, p, weights[:-1])
-        return _p_norm(np.array([rest, weights[-1]]), p)
+        return row_norms(np.array([rest, weights[-1]]), p)
 
     def farthest(self, directions: Array) -> Array:
         rest = self.inner.farthest(directions[..., :-1])
@@ -230,8 +230,8 @@ class FewOnes(Domain):
 
     ones: int
 
-    def _largest_norm(self, p: float, weights: Array) -> float:
-        return float(np.linalg.norm(np.sort(weights)[-self.ones :], p))
+    def _largest_norm(self, p: float, weights: Array) -> Array:
+        return row_norms(np.sort(weights)[-self.ones :], p)
 
     def farthest(self, directions: Array) -> Array:
         ranks = np.argsort(np.argsort(-directions))
@@ -258,7 +258,7 @@ def as_domain(domain: object) -> Domain:
     return domain
 
 
-def _p_norm(sizes: Array, p: float) -> float:
-    """Return the p-norm of non-negative numbers, without overflow at large p."""
-    top = sizes.max()
-    return float(top * np.linalg.norm(sizes / top, p)) if top > 0 else 0.0
+def row_norms(rows: Array, p: float) -> Array:
+    """Return the p-norm of a vector or of each row, with no overflow at large p."""
+    top = np.abs(rows).max(axis=-1, keepdims=True)
+    return top[..., 0] * np.linalg.norm(rows / np.where(top > 0, top, 1), p, axis=-1)

@@ -20,6 +20,7 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from simbook.domains import row_norms
 from simbook.support import checks
 from simbook.support.checks import Array, Data
 from simbook.support.formulas import formula
@@ -423,11 +424,3 @@ def _check_semidefinite(gram: Array) -> None:
             "it defines no ball of functions. For a general similarity, take the "
             "similarities to fixed landmarks as features, and use LinearBall."
         )
-
-
-def row_norms(rows: Array, p: float) -> Array:
-    """Return the p-norm of each row, with no overflow or underflow at large p."""
-    if p in (1, 2, np.inf):
-        return np.linalg.norm(rows, p, axis=1)
-    top = np.abs(rows).max(axis=1, keepdims=True)
-    return top[:, 0] * np.linalg.norm(rows / np.where(top > 0, top, 1), p, axis=1)

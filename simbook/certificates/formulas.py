@@ -61,9 +61,8 @@ def holdout_bound(wrong: Flags, delta: float) -> float:
 @formula
 def loss_bound(losses: Array, high: float, delta: float) -> float:
     """Bound the mean of a loss in [0, high], from independent values of it."""
-    return high * float(
-        kl_bound(np.mean(losses / high), -math.log(delta) / len(losses))
-    )
+    m = len(losses)
+    return high * float(kl_bound(np.mean(losses / high), -math.log(delta) / m))
 
 
 @formula

@@ -438,9 +438,8 @@ def occam(
     best = int(np.argmin(values))
     loss = float(np.mean(g <= 2 * radii[best]))
     details = {"features": s, "radius": float(radii[best]), "cost": costs[best]}
-    return Certificate(
-        "Occam", values[best], loss, m, delta, details, constant_error(y)
-    )
+    value = values[best]
+    return Certificate("Occam", value, loss, m, delta, details, constant_error(y))
 
 
 def rounded(

@@ -70,9 +70,10 @@ def check_bound(norm: Any, m: int, d: int, domain: Domain) -> None:
 
 def is_loose(norm: Any, d: int) -> bool:
     """Say whether ``outer_dual`` exceeds ``dual`` for some test vectors."""
-    if d > MAX_CVXPY_FEATURES:
-        return any(is_loose(norm, size) for size in _sizes(norm))
-    return any(a > b * (1 + _TOLERANCE) for a, b in _outer_duals(norm, d))
+    sizes = [d] if d <= MAX_CVXPY_FEATURES else _sizes(norm)
+    return any(
+        a > b * (1 + _TOLERANCE) for k in sizes for a, b in _outer_duals(norm, k)
+    )
 
 
 def guard_inherited(cls: type, name: str) -> None:
@@ -179,16 +180,10 @@ def _gradient(f: Callable[[Array], float], A: Array) -> Array:
 def _outer_duals(norm: Any, d: int) -> list[tuple[float, float]]:
     """Return outer_dual beside dual, where u and x can each be one vector only."""
     axis, level = np.eye(1, d, d - 1)[0], np.ones(d)
-    pairs = [
-        *np.random.default_rng(0).normal(size=(3, 2, d)),
-        *product([axis, level], repeat=2),
-    ]
+    drawn = np.random.default_rng(0).normal(size=(3, 2, d))
     return [
-        (
-            float(norm.outer_dual(_size_of(u), _size_of(x))),
-            float(norm.dual(np.outer(u, x))),
-        )
-        for u, x in pairs
+        (norm.outer_dual(_size_of(u), _size_of(x)), norm.dual(np.outer(u, x)))
+        for u, x in [*drawn, *product([axis, level], repeat=2)]
     ]
 
 
