@@ -39,6 +39,13 @@ def test_writing_one_table_leaves_the_rest_of_the_page(name, tmp_path):
     assert "<!--" not in before[len(head) : -len(tail)]
 
 
+def test_the_bound_is_timed_in_fits(monkeypatch):
+    times = iter([2.0, 0.5])
+    monkeypatch.setattr(cases, "cpu_seconds", lambda work: (next(times), work()))
+    X, y = correlated_sample(60, 8)
+    assert cases._bound_against_fit(X, y, "l1") == "0.5 (0.25 fits)"
+
+
 def test_the_mean_speed_is_geometric_and_over_the_larger_sets(monkeypatch):
     times = {683: 99.0, 2000: 1.0, 3186: 16.0}
     monkeypatch.setattr(sb.datasets, "NAMES", ("breast", "fashion", "splice"))

@@ -96,7 +96,8 @@ TABLES: dict[str, Callable[[], Rows]] = {
 
 def _bound_against_fit(X: Data, y: Array, norm: str) -> str:
     fitting, clf = cpu_seconds(partial(sb.SimilarityClassifier(norm).fit, X, y))
-    return race(cpu_seconds(partial(clf.error_bound, X, y))[0], fitting)
+    seconds = cpu_seconds(partial(clf.error_bound, X, y))[0]
+    return f"{figure(seconds)} ({figure(seconds / fitting)} fits)"
 
 
 def _whole_fits(X: Data, y: Array) -> tuple[float, list[float]]:
