@@ -87,7 +87,7 @@ class Cells:
         timed = values[0] > 1e9  # seconds since 1970
         timed[[j for j, name in self.named.items() if "time" in name.lower()]] = True
         found = timed | (values[:MANY] == np.round(values[:MANY])).all(axis=0)
-        for j in np.flatnonzero(found):
+        for j in np.flatnonzero(found).tolist():
             if (np.diff(values[:, j]) >= 0).all():
                 found[j] = self.distinct(j) > MANY
             else:
@@ -175,6 +175,6 @@ def with_column(X: Any, j: int, values: list[Any]) -> Any:
         return frame.with_columns(column).to_native()
     array = X.toarray() if issparse(X) else np.asarray(X)
     plain = array.dtype.kind in "biuf" and not isinstance(values[0], str)
-    array = np.array(array if issparse(X) else X, dtype=float if plain else object)
-    array[(slice(None), *np.unravel_index(j, array.shape[1:]))] = values
+    array = np.array(array if issparse(X) else X, float if plain else object, order="C")
+    array.reshape(len(array), -1)[:, j] = values
     return type(X)(array) if issparse(X) else array

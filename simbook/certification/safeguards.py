@@ -161,7 +161,7 @@ def _on_absent_classes(split: Split) -> Iterator[str]:
 
 
 def _on_order(split: Split, random_state: Seed) -> Iterator[str]:
-    if _telling(np.arange(len(split.labels))[:, None], split):
+    if _telling(np.arange(len(split.labels), dtype=float)[:, None], split):
         seeded = (
             " The confidence then rests on a random shuffle, and a fixed random_state "
             "may be an unlucky one: fit once with none, and keep that result."
