@@ -62,7 +62,7 @@ def holdout_bound(wrong: Flags, delta: float) -> float:
 def loss_bound(losses: Array, high: float, delta: float) -> float:
     """Bound the mean of a loss in [0, high], from independent values of it."""
     m = len(losses)
-    return high * float(kl_bound(np.mean(losses / high), -math.log(delta) / m))
+    return high * float(kl_bound((losses / high).mean(), -math.log(delta) / m))
 
 
 @formula
