@@ -368,10 +368,10 @@ class SimilarityClassifier(ClassifierMixin, BaseEstimator):
             )
         checks.refuse_masked(X, "X")
         checks.refuse_masked(y, "y")
-        rows, y = check_X_y(X, y, "csr", dtype=float, ensure_all_finite=False)
+        rows, found = check_X_y(X, y, "csr", dtype=float, ensure_all_finite=False)
         limits.check_features(rows.shape[1] + self.fit_intercept)
-        classes = labels.two_classes(y, _MANY_CLASSES)
-        signs = np.where(y == classes[1], 1.0, -1.0)
+        classes = labels.two_classes(found, _MANY_CLASSES)
+        signs = np.where(found == classes[1], 1.0, -1.0)
         return checks.features_or_sparse(rows), classes, signs
 
     def _checked_rows(self, X: ArrayLike) -> Data:

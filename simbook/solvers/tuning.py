@@ -5,6 +5,7 @@ any constant feature, and labels of -1 and +1. The margin is 1. For another, div
 :math:`\lambda` by it, since only the product of the two matters.
 """
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -48,8 +49,8 @@ def lam_scale(X: Data, y: Array, mu: Array, norm: Norm, intercept: bool) -> floa
     scale = dual_of_pair(norm, mu, g)
     if intercept:  # a boundary far from the origin needs a large, penalised weight
         middle = ((y > 0) @ X / np.sum(y > 0) + (y < 0) @ X / np.sum(y < 0)) / 2
-        scale /= np.hypot(1, middle @ g / np.linalg.norm(g))
-    return float(min(scale, largest))
+        scale /= math.hypot(1, middle @ g / np.linalg.norm(g))
+    return min(scale, largest)
 
 
 def choose_lam(
