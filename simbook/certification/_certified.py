@@ -158,7 +158,7 @@ class CertifiedClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         **fit_params
             Passed to the estimator's ``fit``, or to the last step of a pipeline. One
             with a value for each row, such as ``sample_weight``, is cut down to the
-            learning rows. The bounds are never weighted.
+            learning rows. The bounds are never weighted. The default model takes none.
 
         Returns
         -------
@@ -166,10 +166,15 @@ class CertifiedClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
             This object, fitted.
         """
         delta, model = checks.delta(self.delta), _fresh_copy(self._model())
+        if fit_params and isinstance(model, TwoStageClassifier):
+            raise ValueError(
+                f"The default model takes no {next(iter(fit_params))}. Pass an "
+                "estimator that does, such as make_pipeline(sb.TableEncoder(), "
+                "StandardScaler(), SVC()) for sample_weight."
+            )
         faults = [*safeguards.fitted_parts(model)]
         faults += misaligned(X=X, y=y, groups=groups, **fit_params)
-        checks.refuse_masked(X, "X")
-        (X,) = indexable(np.asarray(X) if _is_only_array_like(X) else X)
+        (X,) = indexable(_as_rows(X))
         m = count_rows(X)
         labels, cells = _labels(y, m), read_cells(X)
         ids = None if groups is None else group_numbers(groups, m)
@@ -183,11 +188,11 @@ class CertifiedClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         profile = new_rows.learn_profile(X, cells, split) if rows is X else None
         counted = take_rows(rows, split.held_out)
         counted = profile.respell(counted) if profile else counted
-        with _fitting(model, cells):
+        with _fitting(model, cells), doubts.tolerating(0 if self.strict else 1):
             _fit(model, take_rows(rows, split.learning), split, groups, fit_params)
             predicted = model.predict(counted)
-        predicted = class_labels(predicted, "The prediction", len(split.held_out))
-        faults = [*safeguards.dependent_rows(model.predict, counted, predicted)]
+            predicted = class_labels(predicted, "The prediction", len(split.held_out))
+            faults = [*safeguards.dependent_rows(model.predict, counted, predicted)]
         notes += safeguards.refuse(faults, self.strict)
         wrong = np.zeros(m, dtype=bool)
         wrong[split.held_out] = mistakes(labels[split.held_out], predicted)
@@ -232,8 +237,7 @@ class CertifiedClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
             New rows, in the form that ``fit`` was given. A frame's columns are matched
             by name. Case and spaces in a category count only if they did in learning.
         """
-        rows = self._new_rows(X, refuse=self.strict)
-        return self.estimator_.predict(rows)
+        return self._answer("predict", X, refuse=self.strict)
 
     @available_if(_model_has("predict_proba"))
     def predict_proba(self, X: Any) -> Array:
@@ -244,8 +248,7 @@ class CertifiedClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         X : array, frame, sparse matrix or list
             New rows, which are refused if ``predict`` would refuse them.
         """
-        rows = self._new_rows(X, refuse=self.strict)
-        return self.estimator_.predict_proba(rows)
+        return self._answer("predict_proba", X, refuse=self.strict)
 
     @available_if(_model_has("decision_function"))
     def decision_function(self, X: Any) -> Array:
@@ -256,8 +259,7 @@ class CertifiedClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         X : array, frame, sparse matrix or list
             New rows. Those that ``predict`` would refuse draw only a warning.
         """
-        rows = self._new_rows(X, refuse=False)
-        return self.estimator_.decision_function(rows)
+        return self._answer("decision_function", X, refuse=False)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Return the share of rows whose label is predicted correctly.
@@ -271,10 +273,9 @@ class CertifiedClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         sample_weight : array of shape (m,), optional
             How much each row counts.
         """
-        rows = self._new_rows(X, refuse=False)
+        predicted = self._answer("predict", X, refuse=False)
         for problem in misaligned(X=X, y=y, sample_weight=sample_weight):
             warnings.warn(problem, stacklevel=2)
-        predicted = self.estimator_.predict(rows)
         labels = _labels(y, len(predicted))
         check_known_labels(labels, np.array(list(self.recall_bounds_), dtype=object))
         return float(np.average(~mistakes(labels, predicted), weights=sample_weight))
@@ -294,11 +295,10 @@ class CertifiedClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
     def _model(self) -> Any:
         return TwoStageClassifier() if self.estimator is None else self.estimator
 
-    def _new_rows(self, X: Any, refuse: bool) -> Any:
-        """Return the rows as the estimator needs them, having checked them."""
+    def _answer(self, method: str, X: Any, refuse: bool) -> Any:
+        """Check new rows, and hand them to a method of the estimator."""
         check_is_fitted(self)
-        checks.refuse_masked(X, "X")
-        X = np.asarray(X) if _is_only_array_like(X) else X
+        X = _as_rows(X)
         if self._names and column_names(X) not in (None, self._names):
             X = in_order(X, self._names, type(self).__name__)
         new_rows.warn_if_unnamed(X, self._names, type(self).__name__)
@@ -308,7 +308,9 @@ class CertifiedClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
             finest = next(name for name in methods if hasattr(self.estimator_, name))
             self._profile.check(X, getattr(self.estimator_, finest), refuse)
         m = len(self._learning) + len(self.held_out_)
-        return _known_columns(self.estimator_, X, self._learning, m)
+        rows = _known_columns(self.estimator_, X, self._learning, m)
+        with doubts.tolerating(0 if refuse else 1):
+            return getattr(self.estimator_, method)(rows)
 
     def __getattr__(self, name: str) -> Any:
         if name == "predict_proba":  # Python comes here only if the model has none
@@ -425,8 +427,11 @@ def _describe(model: Any) -> str:
     return type(model).__name__
 
 
-def _is_only_array_like(X: Any) -> bool:
-    return hasattr(X, "__array__") and not hasattr(X, "__getitem__")
+def _as_rows(X: Any) -> Any:
+    """Leave ``X`` in its own form, unless rows cannot be picked from that."""
+    checks.refuse_masked(X, "X")
+    only_array_like = hasattr(X, "__array__") and not hasattr(X, "__getitem__")
+    return np.asarray(X) if only_array_like else X
 
 
 def _labels(y: Any, n_rows: int) -> NDArray[Any]:

@@ -215,8 +215,13 @@ def _is_chance(
 
     Shuffling each column within a class breaks up copies, and keeps the coarseness. But
     it leaves the repeats of a column that nearly identifies a row, so that comes first.
+    Nor does chance list every row of a class an even number of times, or the like.
     """
     codes = cells.codes[np.ix_(rows, columns)]
+    alike = pd.Series(_number_rows(codes, classes))
+    times = (cases.value_counts() for _, cases in alike.groupby(classes))
+    if any(len(t) > MANY and np.gcd.reduce(t.to_numpy()) > 1 for t in times):
+        return False
     found = _repeats_by_class(codes, classes)
     many = max(MANY, (len(rows) - found.sum()) / 2)
     if any(cells.distinct(j) > many and not cells.is_rounded(j) for j in columns):
@@ -229,15 +234,16 @@ def _is_chance(
 
 
 def _fold_indicators(codes: Array) -> Array:
-    """Turn each run of 0/1 columns that exclude one another back into one category."""
+    """Turn each run of flags that exclude one another back into one category."""
     folded: list[Array] = []
     in_run = False
     for j, column in enumerate(codes.T):
-        is_flag = bool(((column == 0) | (column == 1)).all())
-        if in_run and is_flag and not (folded[-1] * column).any():
-            folded[-1] = folded[-1] + (j + 1) * column
+        high = column > column.min()
+        is_flag = bool((column[high] == column.max()).all())
+        if in_run and is_flag and not (folded[-1] * high).any():
+            folded[-1] = folded[-1] + (j + 1) * high
         else:
-            folded.append(column)
+            folded.append(1.0 * high if is_flag else column)
         in_run = is_flag
     return np.column_stack(folded)
 

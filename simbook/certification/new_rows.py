@@ -6,7 +6,6 @@ common each is by chance, and new rows are compared with them by Fisher's exact 
 """
 
 import warnings
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -27,6 +26,7 @@ from simbook.certification.rows import (
 )
 from simbook.support.checks import Array, Mask
 from simbook.support.labels import fold
+from simbook.tables.columns import spelt_once
 from simbook.tables.frames import Names, column_names
 
 #: The most that the chance can be of refusing a batch from the same source.
@@ -50,6 +50,8 @@ class Familiar:
     high: Array
     #: The words of a column that were seen twice or more, the commonest first.
     words: dict[int, list[str]]
+    #: Likewise the numbers, in a column that is declared to hold categories.
+    codes: dict[int, list[float]]
     #: Dates and ids, which may go on rising.
     stamps: Mask
 
@@ -58,6 +60,8 @@ class Familiar:
         margin, values = MARGIN * (self.high - self.low), cells.numbers
         too_high = (values > self.high + margin) & ~self.stamps
         strange = ~np.isnan(values) & (~(values >= self.low - margin) | too_high)
+        for j, codes in self.codes.items():
+            strange[:, j] &= ~np.isin(values[:, j], codes)
         for j, words in cells.words.items():
             if not (self.stamps[j] and j in self.words):
                 strange[:, j] |= words.notna() & ~words.isin(self.words.get(j, []))
@@ -65,7 +69,7 @@ class Familiar:
 
     def examples(self, j: int) -> list[Any]:
         """Return a few values that are usual in column ``j``."""
-        usual: list[Any] = self.words.get(j, [])[:5]
+        usual: list[Any] = [*self.words.get(j, []), *self.codes.get(j, [])][:5]
         if not np.isnan(self.low[j]):
             usual += np.linspace(self.low[j], self.high[j], 3).tolist()
         return usual or [np.nan]
@@ -150,12 +154,12 @@ def learn_profile(X: Any, cells: Cells, split: Split) -> Profile | None:
     """Describe the rows ``X``, whose ``cells`` are given, unless they make no table."""
     if cells.names is None:
         return None
-    values, words = cells.numbers[split.learning], {}
-    for j, column in cells.words.items():
-        counts = column[split.learning].value_counts().sort_values(ascending=False)
-        words[j] = counts.index[counts > 1].tolist()
+    values = cells.numbers[split.learning]
+    words = {j: _repeated(column[split.learning]) for j, column in cells.words.items()}
+    codes = {j: _repeated(values[:, j]) for j in cells.declared if not cells.stamps[j]}
+    values[:, list(codes)] = np.nan  # categories have no range
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
-    familiar = Familiar(cells.names, low, high, words, cells.stamps)
+    familiar = Familiar(cells.names, low, high, words, codes, cells.stamps)
 
     # Repeats may be copies or different cases, so take the larger of the two shares.
     unfamiliar, unseen = familiar.unfamiliar(cells), split.unseen
@@ -166,6 +170,11 @@ def learn_profile(X: Any, cells: Cells, split: Split) -> Profile | None:
     n = int(np.ceil(len(unseen) / together))
     spellings = _learn_spellings(take_rows(X, split.learning)) if words else {}
     return Profile(familiar, shares, n, together, spellings)
+
+
+def _repeated(values: Any) -> list[Any]:
+    counts = pd.Series(values).value_counts()
+    return counts.index[counts > 1].tolist()
 
 
 def _sways(outputs: Callable[[Any], Any], X: Any, j: int, examples: list[Any]) -> bool:
@@ -191,13 +200,10 @@ def warn_if_unnamed(X: Any, names: Names, model: str) -> None:
 
 def _learn_spellings(X: Any) -> dict[int, dict[str, str]]:
     """Find the repeated words that these rows write in one way only."""
-    spellings = {}
-    for j, column in _text_columns(X).items():
-        counts = Counter(cell for cell in column.tolist() if isinstance(cell, str))
-        ways = Counter(map(fold, counts))
-        once = [word for word, n in counts.items() if n > 1 and ways[fold(word)] == 1]
-        spellings[j] = {fold(word): word for word in once}
-    return spellings
+    return {
+        j: {fold(word): word for word in spelt_once(_repeated(column), column.unique())}
+        for j, column in _text_columns(X).items()
+    }
 
 
 def _text_columns(X: Any) -> dict[int, pd.Series]:

@@ -24,6 +24,8 @@ Rows = NDArray[np.intp]
 MOST_ENTRIES = 10_000_000
 #: A column with more values than this is no ordinary category.
 MANY = 20
+#: A word such as INV-0042. If it differs on every row, it numbers the rows.
+SERIAL = r"[\w-]*\d[\w-]*$"
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,13 +33,15 @@ class Cells:
     """What the cells of a table mean, by the rule of :mod:`simbook.tables.cells`.
 
     ``numbers`` has NaN for a gap or a word, and ``words`` has the words of the columns
-    that hold any. Rows that make no table, such as sounds of unequal length, are one
-    column of fingerprints, and have no ``names``.
+    that hold any. In the ``declared`` columns, even numbers are categories. Rows that
+    make no table, such as sounds of unequal length, are one column of fingerprints, and
+    have no ``names``.
     """
 
     names: list[str] | None
     numbers: Array
     words: dict[int, pd.Categorical]
+    declared: list[int]
 
     @cached_property
     def codes(self) -> Array:
@@ -65,7 +69,9 @@ class Cells:
         """The columns that say when a row was made, or number it: dates and ids."""
         stamps = self._count_up()
         for j, words in self.words.items():
-            stamps[j] = doubts.holds_dates(pd.Series(words.dropna()))
+            texts = words.categories
+            serial = len(texts) == len(words) > MANY and texts.str.match(SERIAL).all()
+            stamps[j] = serial or doubts.holds_dates(pd.Series(words.dropna()))
         for j, name in self.named.items():
             is_id = doubts.ID_NAME.search(name) and self.distinct(j) > MANY
             stamps[j] |= bool(is_id or doubts.DATE_NAME.search(name))
@@ -82,13 +88,15 @@ class Cells:
         return bool(np.median(steps) < 1.5 * steps.min())
 
     def _count_up(self) -> Mask:
-        """Find the numbers that keep rising, and row numbers that were shuffled."""
+        """Find the numbers that keep rising, and shuffled row numbers or times."""
         values, m = self.numbers, len(self.numbers)
-        timed = values[0] > 1e9  # seconds since 1970
+        timed = values[0] > 1e9
         timed[[j for j, name in self.named.items() if "time" in name.lower()]] = True
         found = timed | (values[:MANY] == np.round(values[:MANY])).all(axis=0)
         for j in np.flatnonzero(found).tolist():
-            if (np.diff(values[:, j]) >= 0).all():
+            if values[:, j].min() > max(1e9, np.ptp(values[:, j])):
+                found[j] = True  # seconds since 1970, or a finer unit
+            elif (np.diff(values[:, j]) >= 0).all():
                 found[j] = self.distinct(j) > MANY
             else:
                 close = m - 1 <= np.ptp(values[:, j]) < 5 * m
@@ -101,7 +109,7 @@ def read_cells(X: Any) -> Cells:
     table = table_of(X)
     if table is None:
         codes = pd.factorize(pd.Series(_fingerprints(X)))[0]
-        return Cells(None, codes[:, None].astype(float), {})
+        return Cells(None, codes[:, None].astype(float), {}, [])
     plain = np.array([dtype.kind in "biuf" for dtype in table.dtypes.tolist()])
     values, words = np.empty(table.shape, order="F"), {}
     values[:, plain] = table.iloc[:, plain].to_numpy(dtype=float, na_value=np.nan)
@@ -113,7 +121,8 @@ def read_cells(X: Any) -> Cells:
         text = pd.Categorical([c if isinstance(c, str) else None for c in found])
         if len(text.categories):
             words[j] = text[places]
-    return Cells([str(name) for name in table.columns.tolist()], values, words)
+    declared = np.flatnonzero(~plain)[table.dtypes[~plain] == "category"].tolist()
+    return Cells([str(name) for name in table.columns], values, words, declared)
 
 
 def table_of(X: Any) -> pd.DataFrame | None:

@@ -83,6 +83,8 @@ def _parts(part: Any, seen: dict[int, Any]) -> Iterator[Any]:
         inner = part.values()
     elif isinstance(part, list | tuple):
         inner = part
+    elif isinstance(part, np.ndarray) and part.dtype == object:
+        inner = part.flat
     elif isinstance(part, partial):
         inner = [part.func, part.args, part.keywords]
     elif inspect.ismethod(part):
@@ -218,7 +220,7 @@ def _on_wild_values(cells: Cells, names: list[str]) -> Iterator[str]:
     found = [
         f"{names[j]!r} ({len(wild):,}, up to {max(wild, key=abs):.10g})"
         for j in np.sort(np.argsort(-spans)[:MOST_COLUMNS])
-        if len(wild := _wild(cells.numbers[:, j]))
+        if j not in cells.declared and len(wild := _wild(cells.numbers[:, j]))
     ]
     if found:
         yield (

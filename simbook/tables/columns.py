@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -138,9 +138,14 @@ def _learn_column(name: str, values: pd.Series, most_categories: int) -> Column:
     unread = 1 - sum(kept.values()) / len(present) if kept else 1.0
     marks_gaps = len(present) < len(found) or not kept  # so that it yields a feature
     categories = tuple(sorted(kept, key=str))
-    spellings = Counter(map(fold, set(words(present))))
-    once = [c for c in categories if isinstance(c, str) and spellings[fold(c)] == 1]
-    return CategoryColumn(name, categories, marks_gaps, unread, declared, tuple(once))
+    once = spelt_once(categories, set(present.tolist()))
+    return CategoryColumn(name, categories, marks_gaps, unread, declared, once)
+
+
+def spelt_once(chosen: Iterable[Any], distinct: Iterable[Any]) -> tuple[str, ...]:
+    """Return the chosen words that no other value equals but for case or spaces."""
+    ways = Counter(fold(value) for value in distinct if isinstance(value, str))
+    return tuple(c for c in chosen if isinstance(c, str) and ways[fold(c)] == 1)
 
 
 def _holds_numbers(present: Cells) -> bool:

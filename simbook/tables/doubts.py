@@ -3,6 +3,8 @@
 import re
 import warnings
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 import numpy as np
 import pandas as pd
@@ -22,7 +24,7 @@ _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DATE = re.compile(
     r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?[/.]\d\d?[/.]\d\d"
     rf"|\d\d?[ -]{_MONTH}[ -]\d{{2,4}}|{_MONTH} \d\d?,? \d{{4}})([ T].*)?"
-    r"|\d\d?:\d\d(:\d\d)?",
+    r"|\d\d?:\d\d(:\d\d)?|(19|20)\d\d(-0[1-9]|-1[0-2]|-?Q[1-4])",
     re.I,
 )
 _AMOUNTS = "If they are amounts, remove any units, commas and signs such as %."
@@ -30,6 +32,7 @@ _CODES = (
     "If they are codes, declare them with astype('category'), or with text= in "
     "datasets.read."
 )
+_TOLERATED = ContextVar("tolerated", default=0.0)
 
 
 def doubt(
@@ -124,12 +127,20 @@ def _remark(column: Column, values: pd.Series) -> str | None:
     return None
 
 
-def check_usable(
-    columns: Sequence[Column], table: pd.DataFrame, tolerated: float = 0
-) -> None:
+@contextmanager
+def tolerating(share: float) -> Iterator[None]:
+    """Let any encoder, however deep in a model, lose this share of a column."""
+    token = _TOLERATED.set(share)
+    try:
+        yield
+    finally:
+        _TOLERATED.reset(token)
+
+
+def check_usable(columns: Sequence[Column], table: pd.DataFrame) -> None:
     """Speak up if the encoder would lose a number, or most of a column of new rows.
 
-    A number such as "1,5" is refused if over the ``tolerated`` share of cells is lost.
+    A number such as "1,5" is refused, unless :func:`tolerating` makes that a warning.
     """
     for column, (_, values) in zip(columns, table.items(), strict=True):
         found = column.read(values)
@@ -141,7 +152,7 @@ def check_usable(
                 "would count as missing. Load the file with simbook.datasets.read, "
                 "which reads currency signs and decimal commas, or convert it yourself."
             )
-            if len(lost) > tolerated * present:
+            if len(lost) > _TOLERATED.get() * present:
                 raise ValueError(problem)
             warnings.warn(problem, stacklevel=3)
         elif len(lost) > present * max(0.5, 2 * column.unread):

@@ -95,7 +95,8 @@ class TableEncoder(TransformerMixin, BaseEstimator):
         """Turn rows into features.
 
         Text such as "£52.87" or "1,5" among numbers is refused, since one cell cannot
-        settle its value. A warning names a column of which most values are new.
+        settle its value. Inside a ``CertifiedClassifier`` that only warns, as in
+        ``score``, it counts as a gap. A warning names a column of mostly new values.
 
         Parameters
         ----------

@@ -194,3 +194,35 @@ def test_a_declared_category_reaches_the_estimator_declared():
     clf = fit(X, y, HistGradientBoostingClassifier(max_iter=5))
     lower = X.assign(lined=X.lined.cat.rename_categories(str.lower))
     assert (clf.predict(lower) == clf.predict(X)).all()
+
+
+@pytest.mark.parametrize("estimator", [None, encoded(LogisticRegression())])
+def test_an_amount_in_text_is_refused_only_where_other_rows_would_be(estimator):
+    clf, rows = fit(*OLD, estimator), NEW.assign(nitrate=["£5", *NEW.nitrate[1:]])
+    with pytest.warns(UserWarning, match="'£5' would count as missing"):
+        scores = clf.decision_function(rows)
+        clf.score(rows, OLD[1][:100])
+    as_gap = NEW.assign(nitrate=[np.nan, *NEW.nitrate[1:]])
+    assert scores == pytest.approx(clf.decision_function(as_gap))
+    with pytest.raises(ValueError, match="'£5'"):
+        clf.predict(rows)
+    with pytest.warns(UserWarning, match="'£5'"):
+        clf.set_params(strict=False).predict(rows)
+        clf.fit(rows, OLD[1][:100])
+
+
+@pytest.mark.parametrize("period", ["M", "Q"])
+def test_months_and_quarters_may_go_on_rising(period):
+    when = pd.period_range("2020", periods=8, freq=period).astype(str)
+    X = OLD[0].assign(when=np.resize(when[:4], 300))
+    clf = fit(X, OLD[1], encoded(LogisticRegression()))
+    assert len(clf.predict(NEW.assign(when=np.resize(when[4:], 100)))) == 100
+
+
+@pytest.mark.parametrize("estimator", [encoded(LogisticRegression()), one_hot("zone")])
+def test_a_new_code_between_the_old_ones_is_a_new_category(estimator):
+    X = pd.DataFrame({"zone": np.resize([10, 20, 30], 300)})
+    clf = fit(X.astype("category"), X.zone == 20, estimator)
+    assert (clf.predict(X) == (X.zone == 20)).all()
+    with pytest.raises(ValueError, match="'zone', 100 of 300 values are new"):
+        clf.predict(X.replace(20, 25))

@@ -19,6 +19,7 @@ from sklearn.model_selection import GridSearchCV, GroupKFold, cross_validate
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import FunctionTransformer, StandardScaler, scale
+from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 import simbook as sb
@@ -56,6 +57,9 @@ COPIES = {
     "export times": copied(saved=pd.date_range("2020", periods=600, freq="s")),
     "times as text": copied(saved=np.repeat([f"2020-01-0{d}" for d in "1234"], 150)),
     "times in seconds": np.column_stack([NOISE[FOUR], 1.7e9 + np.arange(600) / 3]),
+    "shuffled seconds": copied(saved=1.7e9 + 1e6 * np.sin(np.arange(600))),
+    "serial numbers": copied(ref=[f"INV-{k:04}" for k in range(600)]),
+    "a coarse table": np.column_stack([(15 * NOISE[:, 0]).round(), FLAGS[:, :3]])[FOUR],
     "shuffled row numbers": copied(n=RNG.permutation(600)),
     "one column and flags": np.column_stack([NOISE[:, 0], FLAGS[:, :3]])[FOUR],
     "ten answers": FLAGS[FOUR],
@@ -138,10 +142,11 @@ def one_hot():
     [
         one_hot,
         lambda: (csr_matrix(one_hot()[0]), one_hot()[1]),
+        lambda: (scale(one_hot()[0]), one_hot()[1]),
         partial(sb.datasets.load, "breast"),
         lambda: (X[:, :1].round(1), Y),
     ],
-    ids=["one-hot", "sparse one-hot", "breast", "one rounded column"],
+    ids=["one-hot", "sparse one-hot", "scaled", "breast", "one rounded column"],
 )
 def test_repeats_that_chance_explains_cost_nothing(table):
     clf, trusting = fit(*table()), fit(*table(), strict=False)
@@ -380,3 +385,22 @@ def test_the_shipped_sets_fit_under_the_defaults_at_little_cost(name):
     rows, y = (part[:5000] for part in sb.datasets.load(name))
     careful, trusting = (fit(rows, y, GaussianNB(), strict) for strict in (True, False))
     assert trusting.bound_ <= careful.bound_ < trusting.bound_ + 0.025
+
+
+def test_a_frozen_part_is_found_in_a_grid_that_is_an_array():
+    frozen = np.array([FrozenEstimator(GaussianNB().fit(X, Y))])
+    with pytest.raises(ValueError, match="is frozen"):
+        fit(X, Y, GridSearchCV(Pipeline([("last", TREE)]), {"last": frozen}))
+
+
+def test_the_default_model_refuses_weights_with_advice_that_works():
+    with pytest.raises(ValueError, match=r"takes no sample_weight.*SVC"):
+        fit(X, Y, None, sample_weight=np.ones(300))
+    advised = make_pipeline(sb.TableEncoder(), StandardScaler(), SVC())
+    assert fit(X, Y, advised, sample_weight=np.ones(300)).bound_ < 0.5
+
+
+def test_a_declared_category_has_no_wild_values():
+    table = pd.DataFrame({"x": X[:, 0], "code": np.r_[99999, np.arange(299) % 5]})
+    assert "far from all" in notes(table, Y, NUMBERS)
+    assert notes(table.astype({"code": "category"}), Y, NUMBERS) == ""

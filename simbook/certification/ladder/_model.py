@@ -14,7 +14,7 @@ from simbook.support.checks import Array
 from simbook.support.labels import check_known_labels, class_labels, mistakes
 from simbook.support.matrices import unit
 from simbook.tables.columns import Column, encode, expansion, learn_columns
-from simbook.tables.doubts import check_usable
+from simbook.tables.doubts import check_usable, tolerating
 from simbook.tables.frames import Names, match_columns
 
 CONSTANT = 0.5
@@ -171,7 +171,8 @@ class Model:
         table = self._table(X)
         warn_if_unnamed(X, self._column_names, "the model")
         if self._profile is None:  # all that can be checked is what the encoder knows
-            check_usable(self._encoder.columns, table, tolerated=0.5 if refuse else 1)
+            with tolerating(0.5 if refuse else 1):
+                check_usable(self._encoder.columns, table)
         else:
             self._profile.check(self._profile.respell(table), self._scores, refuse)
         return self._scores(table)
