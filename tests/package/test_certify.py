@@ -17,10 +17,10 @@ from scipy.sparse import csr_array
 from scipy.stats import binom
 
 import simbook as sb
+from simbook import study
 from simbook.certification.counting import split_rows
 from simbook.certification.ladder import _procedure
 from simbook.certification.ladder._procedure import learn_lattice
-from simbook.study import protocol
 from simbook.support import limits
 
 
@@ -444,7 +444,7 @@ def test_a_polars_frame_is_matched_by_name(report):
 
 @pytest.mark.parametrize("name", ["breast", "ionosphere", "wdbc", "spambase", "letter"])
 def test_real_data_get_a_bound_that_says_something(name):
-    data = protocol.split(name, 0)
+    data = study.split(name, 0)
     report = sb.certify(data.X, data.y, random_state=0)
     error = 1 - report.model.score(data.X_test, data.y_test)
     assert error < report.bound < report.constant_error

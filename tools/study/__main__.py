@@ -11,7 +11,7 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
-from simbook.study.results import FOLDER
+from simbook.study import FOLDER
 from tools.study.plan import TABLES
 
 

@@ -5,7 +5,8 @@ from itertools import product
 
 from simbook import datasets, study
 from simbook.norms import NORMS
-from simbook.study.protocol import Row
+from tools.study import runs
+from tools.study.runs import Row
 
 # Small sets have noisy test errors and quick fits, so they are split more often.
 SPLITS = {
@@ -28,33 +29,35 @@ def comparison() -> Iterator[Row]:
     """The four norms against three baselines."""
     for name, count in SPLITS.items():
         for seed in range(count):
-            yield from study.comparison_rows(name, seed)
+            yield from runs.comparison_rows(name, seed)
 
 
 def certificates() -> Iterator[Row]:
     """The default certified model beside an SVC and gradient boosting."""
-    for run in product(datasets.NAMES, SEEDS, study.MODELS):
-        yield study.certificate_row(*run)
+    for run in product(datasets.NAMES, SEEDS, runs.MODELS):
+        yield runs.certificate_row(*run)
 
 
-def ladder() -> Iterator[Row]:
-    """The three models of ``certify``, and the paper's own bound."""
-    for run in product(datasets.NAMES, SEEDS):
-        yield study.ladder_row(*run)
+def guarantees() -> Iterator[Row]:
+    """One classifier and its four bounds, with the usual λ and a heavier one."""
+    for name, seed, weight in product(datasets.NAMES, SEEDS, (1, 10)):
+        run = {"data": name, "seed": seed, "weight": weight}
+        yield run | study.guarantees(name, seed, weight)
 
 
 def kernel() -> Iterator[Row]:
     """How far a Gaussian kernel's features mend the method's failure on Letter."""
     for run in product(SEEDS, CENTRES):
-        yield study.kernel_row(*run)
+        yield runs.kernel_row(*run)
 
 
 def motifs() -> Iterator[Row]:
     """The four norms on one split of Splice, with 240 to 76,832 features."""
     for run in product(MOTIF_LENGTHS, NORMS, MOTIF_SHARES):
-        yield study.motif_row(0, *run)
+        yield runs.motif_row(0, *run)
 
 
 TABLES = {
-    rows.__name__: rows for rows in (comparison, certificates, ladder, kernel, motifs)
+    rows.__name__: rows
+    for rows in (comparison, certificates, guarantees, kernel, motifs)
 }
