@@ -27,7 +27,7 @@ RIDGES = (30.0, 10.0, 3.0, 1.0, 0.3, 0.1, 0.01, 0.001)
 #: The numbers of centres that a Gaussian kernel may have.
 CENTRES = (200, 400, 800, 1200)
 #: A step of the solver takes about rows × centres² operations, which we keep to this.
-WORK = 1.5e10
+WORK = 8e9
 #: The most rows that a kernel's weights, or a trial of the two stages, learn from.
 TRIAL_ROWS = 2000
 
