@@ -51,6 +51,7 @@ parts:
         sections:
           - file: book/10b-failures
           - file: book/10c-many-features
+          - file: book/10d-similarity
       - file: book/11-your-own-data
   - caption: Coursework
     chapters:

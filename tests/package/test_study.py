@@ -7,7 +7,8 @@ import pandas as pd
 import pytest
 
 from simbook import NORMS, datasets, study
-from simbook.domains import FewOnes
+from simbook.domains import Box, FewOnes
+from tools.study import runs
 
 
 def test_a_split_uses_every_row_once_and_scales_by_the_training_rows():
@@ -17,25 +18,42 @@ def test_a_split_uses_every_row_once_and_scales_by_the_training_rows():
     assert np.allclose(data.standardised().X_test, expected)
 
 
+def test_the_scaling_for_a_bound_never_reads_the_rows_that_it_counts():
+    X = np.array([0.0, 4.0, *[1.0] * 17, 99.0])[:, None]
+    raw = study.Split(X, np.ones(20), np.array([[-5.0], [3.0]]), np.ones(2))
+    pilot, data = raw.boxed()
+    assert pilot.X.ravel().tolist() == [-1, 1]
+    assert data.X.ravel().tolist() == [-0.5] * 17 + [1]
+    assert data.X_test.ravel().tolist() == [-1, 0.5]
+    assert np.allclose(raw.boxed(Box(-100, 100))[1].X, X[2:] / 100)
+
+
 @pytest.mark.parametrize(
     "table, keys, replay",
     [
         (
             "comparison",
             ["data", "seed", "method"],
-            lambda: study.comparison_rows("wdbc", 0),
+            lambda: runs.comparison_rows("wdbc", 0),
         ),
         (
             "certificates",
             ["data", "seed", "model"],
-            lambda: [study.certificate_row("ionosphere", 0, m) for m in study.MODELS],
+            lambda: [runs.certificate_row("ionosphere", 0, m) for m in runs.MODELS],
         ),
-        ("ladder", ["data", "seed"], lambda: [study.ladder_row("wdbc", 0)]),
-        ("kernel", ["seed", "centres"], lambda: [study.kernel_row(0, 25)]),
+        (
+            "guarantees",
+            ["data", "seed", "weight"],
+            lambda: [
+                {"data": "wdbc", "seed": 0, "weight": 10}
+                | study.guarantees("wdbc", 0, 10)
+            ],
+        ),
+        ("kernel", ["seed", "centres"], lambda: [runs.kernel_row(0, 25)]),
         (
             "motifs",
             ["seed", "longest", "norm", "share"],
-            lambda: [study.motif_row(0, 2, norm, 0.1) for norm in NORMS],
+            lambda: [runs.motif_row(0, 2, norm, 0.1) for norm in NORMS],
         ),
     ],
 )
@@ -43,7 +61,7 @@ def test_a_replay_agrees_with_the_stored_table(table, keys, replay):
     now = pd.DataFrame(replay()).set_index(keys)
     then = study.stored(table).set_index(keys).loc[now.index]
     assert list(now.columns) == list(then.columns)
-    rates = now.filter(regex="error|bound").columns
+    rates = now.filter(regex="error|bound|holdout|adaptive|paper").columns
     # Rounding may tip one row that lies on the boundary.
     assert np.allclose(now[rates], then[rates], rtol=0.002, atol=0.011, equal_nan=True)
 

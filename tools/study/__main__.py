@@ -1,4 +1,4 @@
-"""Rerun Chapter 10's slow experiments, and store their tables in simbook/study/tables.
+"""Rerun Chapter 10's slow experiments, and store them in simbook/datasets/results.
 
 python -m tools.study                # every table
 python -m tools.study certificates   # just this one

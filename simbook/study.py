@@ -31,7 +31,7 @@ from simbook.support.matrices import with_constant
 Array = NDArray[Any]
 Setting = TypeVar("Setting")
 
-FOLDER = Path(__file__).parent / "tables"
+FOLDER = Path(__file__).parent / "datasets" / "results"
 TRAINING_SHARE = 0.7
 SHARES = (0.3, 0.1, 0.03, 0.01, 0.003, 0.001)
 COSTS = (0.001, 0.01, 0.1, 1, 10, 100)
