@@ -190,7 +190,8 @@ def stored(name: str) -> pd.DataFrame:
 
     Examples
     --------
-    >>> stored("kernel").columns.tolist()
+    >>> from simbook import study
+    >>> study.stored("kernel").columns.tolist()
     ['seed', 'centres', 'gamma', 'error']
     """
     names = sorted(path.stem for path in FOLDER.glob("*.csv"))

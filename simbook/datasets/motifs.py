@@ -28,6 +28,7 @@ def splice_motifs(k: int = 5) -> tuple[csr_array, Array]:
 
     Examples
     --------
+    >>> from simbook.datasets.motifs import motif_name, splice_motifs
     >>> X, y = splice_motifs(2)
     >>> X.shape, [motif_name(column) for column in X[[0]].indices[[0, 1, 60]]]
     ((3186, 1184), ['C at 1', 'T at 2', 'CT at 1'])
@@ -52,6 +53,7 @@ def motif_name(column: int) -> str:
 
     Examples
     --------
+    >>> from simbook.datasets.motifs import motif_name
     >>> motif_name(0), motif_name(76_831)
     ('A at 1', 'TTTTT at 56')
     """

@@ -1,16 +1,19 @@
 """Eight real data sets that ship with the package."""
 
 import gzip
-from dataclasses import replace
+import tomllib
 from importlib.resources import files
 
 import numpy as np
 from numpy.typing import NDArray
 
-from simbook.datasets._catalogue import CATALOGUE, DatasetInfo
+from simbook.datasets._catalogue import DatasetInfo
+from simbook.domains import Box
 
+_DATA = files("simbook.datasets") / "data"
+_CATALOGUE = tomllib.loads((_DATA / "catalogue.toml").read_text("utf-8"))
 #: The names that :func:`load` and :func:`info` accept.
-NAMES: tuple[str, ...] = tuple(CATALOGUE)
+NAMES: tuple[str, ...] = tuple(_CATALOGUE)
 
 
 def load(name: str) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
@@ -66,8 +69,10 @@ def info(name: str) -> DatasetInfo:
     >>> sb.datasets.info("wdbc").domain is None
     True
     """
-    header = _lines(name)[0].split(",")
-    return replace(CATALOGUE[name], feature_names=tuple(header[:-1]))
+    features, entry = _lines(name)[0].split(",")[:-1], dict(_CATALOGUE[name])
+    domain = Box(*entry.pop("range")) if "range" in entry else None
+    entry["classes"] = tuple(entry["classes"])
+    return DatasetInfo(name, feature_names=tuple(features), domain=domain, **entry)
 
 
 def _lines(name: str) -> list[str]:
@@ -77,5 +82,5 @@ def _lines(name: str) -> list[str]:
             f"There is no data set called {name!r}. Choose from {', '.join(NAMES)}, "
             "or read a file of your own with simbook.datasets.read."
         )
-    packed = files("simbook.datasets").joinpath(f"data/{name}.csv.gz").read_bytes()
+    packed = (_DATA / f"{name}.csv.gz").read_bytes()
     return gzip.decompress(packed).decode("ascii").splitlines()
