@@ -208,6 +208,9 @@ class WithConstant(Domain):
 
     inner: Domain
 
+    def __str__(self) -> str:
+        return f"{self.inner} with a constant feature"
+
     def _largest_norm(self, p: float, weights: Array) -> Array:
         rest = self.inner.largest_norm(len(weights) - 1, p, weights[:-1])
         return row_norms(np.array([rest, weights[-1]]), p)

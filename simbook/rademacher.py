@@ -32,9 +32,7 @@ from simbook.hypotheses import (
     is_binary,
     warn_if_all_agree,
 )
-from simbook.norms import Norm, checked_bound, errs_upwards, get_norm
-from simbook.norms.l1 import L1
-from simbook.norms.l21 import L21
+from simbook.norms import L1, L21, Norm, checked_bound, errs_upwards, get_norm
 from simbook.support import checks
 from simbook.support.checks import Array, Data, Seed
 from simbook.support.formulas import formula

@@ -15,7 +15,6 @@ from scipy.special import betaincc, betaln, logsumexp, ndtr, rel_entr
 from scipy.stats import binom, nbinom
 
 from simbook.support.checks import Array, Data
-from simbook.support.formulas import formula
 
 Flags = NDArray[np.bool_]
 
@@ -25,7 +24,6 @@ SAFETY = 1e-9
 LARGEST_EXACT_COST = 200.0
 
 
-@formula
 def kl_bound(q: Array | float, c: Array | float) -> Array:
     """Return the largest p with kl(q ‖ p) ≤ c, by bisection."""
     low, high = np.asarray(q), np.ones(np.broadcast(q, c).shape)
@@ -37,7 +35,6 @@ def kl_bound(q: Array | float, c: Array | float) -> Array:
     return np.minimum(high * (1 + SAFETY), 1.0)
 
 
-@formula
 def binomial_bound(k: int, m: int, cost: float) -> float:
     """Return the largest p with Pr(Binomial(m, p) ≤ k) ≥ exp(-cost)."""
     if k == m:
@@ -52,33 +49,28 @@ def binomial_bound(k: int, m: int, cost: float) -> float:
     return min(high * (1 + SAFETY), 1.0)
 
 
-@formula
 def holdout_bound(wrong: Flags, delta: float) -> float:
     """Bound the error rate of a model that has not seen these rows."""
     return binomial_bound(int(wrong.sum()), len(wrong), -math.log(delta))
 
 
-@formula
 def loss_bound(losses: Array, high: float, delta: float) -> float:
     """Bound the mean of a loss in [0, high], from independent values of it."""
     m = len(losses)
     return high * float(kl_bound((losses / high).mean(), -math.log(delta) / m))
 
 
-@formula
 def pair_error(wrong: Flags) -> float:
     """Return the share of errors among the ordered pairs of different rows."""
     m = len(wrong)
     return float((wrong.sum() - wrong.trace()) / (m * (m - 1)))
 
 
-@formula
 def pair_bound(error: float, m: int, delta: float) -> float:
     """Bound the error rate on a new pair, from that on all pairs of m fresh rows."""
     return float(kl_bound(error, -math.log(delta) / (m // 2)))
 
 
-@formula
 def plans(
     k: NDArray[Any], target: float, error: float, delta: float
 ) -> tuple[Array, Array]:
@@ -88,21 +80,18 @@ def plans(
     return m, binom.cdf(k, m, error)
 
 
-@formula
 def group_rates(wrong: Flags | Array, groups: NDArray[Any]) -> Array:
     """Return the share of each group's rows that are errors."""
     _, group = np.unique(groups, return_inverse=True)
     return np.bincount(group, weights=wrong) / np.bincount(group)
 
 
-@formula
 def group_bound(wrong: Flags, groups: NDArray[Any], delta: float) -> float:
     """Bound the error rate on a row picked at random from a new group."""
     rates = group_rates(wrong, groups)
     return float(kl_bound(rates.mean(), -math.log(delta) / len(rates)))
 
 
-@formula
 def recall_bound(
     wrong: Flags, in_class: Flags, delta: float, groups: NDArray[Any] | None = None
 ) -> float:
@@ -114,7 +103,6 @@ def recall_bound(
     return 1 - group_bound(wrong[in_class], groups[in_class], delta)
 
 
-@formula
 def sharpened_bound(
     hinge_loss: float,
     rademacher: float,
@@ -128,7 +116,6 @@ def sharpened_bound(
     return hinge_loss + (2 * rademacher + confidence) / lam
 
 
-@formula
 def ramp_terms(g: Array, width: float, n_widths: int, delta: float) -> Array:
     """Rung 2, for one width. The bound is the sum of the three terms."""
     m = len(g)
@@ -138,21 +125,18 @@ def ramp_terms(g: Array, width: float, n_widths: int, delta: float) -> Array:
     return np.array([loss, complexity, confidence])
 
 
-@formula
 def moment_constant(m: int) -> float:
     """Return ξ(m), the mean of exp(m kl) for a binomial; it is about √(πm/2)."""
     k = np.arange(m + 1)
     return float(binom.pmf(k, m, k / m).sum())
 
 
-@formula
 def gaussian_divergence(mean: Array, centre: Array, variance: Array | float) -> Array:
     """Return the divergence of N(mean, I) from the prior N(centre, variance I)."""
     d, squared_distance = len(mean), ((mean - centre) ** 2).sum()
     return ((squared_distance + d) / variance - d + d * np.log(variance)) / 2
 
 
-@formula
 def posterior_loss(
     g: Array, scale: Array | float, threshold: float, weights: Array | None = None
 ) -> Array:
@@ -161,7 +145,6 @@ def posterior_loss(
     return np.average(losses, axis=-1, weights=weights)
 
 
-@formula
 def pac_bayes_bound(
     loss: Array, divergence: Array, threshold: Array, m: int, choices: int, delta: float
 ) -> Array:
@@ -170,21 +153,18 @@ def pac_bayes_bound(
     return kl_bound(loss, cost / m) / ndtr(threshold)
 
 
-@formula
 def occam_cost(d: int, s: int, radius: float, n_radii: int, delta: float) -> float:
     """Pay for s of d features, a point of a net on them, s itself and the radius."""
     classifiers = float(log_choose(d, s)) + s * math.log1p(2 / radius)
     return classifiers + math.log(d * n_radii) - math.log(delta)
 
 
-@formula
 def occam_bound(g: Array, radius: float, cost: float) -> float:
     """Rung 6, for one radius."""
     loss = float(np.mean(g <= 2 * radius))
     return float(kl_bound(loss, cost / len(g)))
 
 
-@formula
 def lattice_cost(moves: Array, delta: float) -> float:
     """Rung 7: pay for the length of the moves, and for a point within that length."""
     dimension, length = len(moves), max(1, int(np.abs(moves).sum()))
@@ -193,13 +173,11 @@ def lattice_cost(moves: Array, delta: float) -> float:
     return math.log(length * (length + 1)) + logsumexp(points) - math.log(delta)
 
 
-@formula
 def support_cost(d: int, s: int) -> float:
     """Pay for the number s of features in use, and for which s of the d they are."""
     return math.log(s * (s + 1)) + float(log_choose(d, s))
 
 
-@formula
 def near_misses(n: Array, X: Data, y: Array, sizes: Array) -> int:
     """Count the rows with y n @ x ≤ ‖x‖₁ / 2, where sizes holds each ‖x‖₁."""
     return int(np.sum(y * (X @ n) <= sizes / 2 * (1 + SAFETY)))

@@ -5,6 +5,7 @@ import inspect
 import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any
 
 from IPython.display import display
@@ -40,7 +41,7 @@ def source(*functions: Callable[..., Any]) -> None:
     --------
     >>> import simbook as sb
     >>> sb.source(sb.get_norm("l1").value)
-    # simbook/norms/l1.py
+    # simbook/norms/built_in.py, class L1
     def value(self, A: Array) -> float:
         return float(np.abs(A).sum())
     """
@@ -52,13 +53,20 @@ def source(*functions: Callable[..., Any]) -> None:
             "sb.source(sb.hypotheses.Stumps.supremum)."
         )
     shown = dict.fromkeys(g for f in functions for g in [f, *formulas_called_by(f)])
-    blocks, last_file = [], None
-    for function in shown:
-        file = f"{function.__module__.replace('.', '/')}.py"
-        is_new = file != last_file and file.startswith("simbook/")
-        blocks.append((f"# {file}\n" if is_new else "") + bare_code(function))
-        last_file = file
+    blocks = [
+        heading + "\n\n".join(map(bare_code, neighbours))
+        for heading, neighbours in groupby(shown, key=home)
+    ]
     display(Listing("\n\n".join(blocks)))
+
+
+def home(function: Callable[..., Any]) -> str:
+    """Return a comment that says where in the package a function is, if it is there."""
+    file = f"{function.__module__.replace('.', '/')}.py"
+    if not file.startswith("simbook/"):
+        return ""
+    owner = function.__qualname__.rpartition(".")[0]
+    return f"# {file}, class {owner}\n" if owner else f"# {file}\n"
 
 
 def is_python_function(candidate: Any) -> bool:
@@ -67,7 +75,7 @@ def is_python_function(candidate: Any) -> bool:
 
 def formulas_called_by(function: Callable[..., Any]) -> list[Callable[..., Any]]:
     """Return the formulas behind a function that is not itself a formula."""
-    if getattr(function, "__func__", function) in FORMULAS:
+    if function in FORMULAS:
         return []
     function = inspect.unwrap(function)
     named = [function.__globals__.get(name) for name in function.__code__.co_names]

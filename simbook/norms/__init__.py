@@ -3,10 +3,7 @@
 from simbook.domains import Domain
 from simbook.norms._checks import check_bound, check_norm, is_loose
 from simbook.norms.base import Norm
-from simbook.norms.frobenius import Frobenius
-from simbook.norms.l1 import L1
-from simbook.norms.l21 import L21
-from simbook.norms.trace import Trace
+from simbook.norms.built_in import L1, L21, Frobenius, Trace
 
 _BY_NAME = {"l1": L1(), "frobenius": Frobenius(), "l21": L21(), "trace": Trace()}
 

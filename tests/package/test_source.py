@@ -49,9 +49,9 @@ def test_a_formula_follows_its_caller_once(listing):
     assert definitions == ["def checked_area(side):", "def area(side):"]
 
 
-def test_the_listing_of_a_method_names_its_file_and_runs(listing):
+def test_the_listing_of_a_method_names_its_file_and_class_and_runs(listing):
     code = repr(listing(sb.get_norm("l1").value))
-    assert code.startswith("# simbook/norms/l1.py\n")
+    assert code.startswith("# simbook/norms/built_in.py, class L1\n")
     names = {"np": np, "Array": np.ndarray}
     exec(code, names)
     assert names["value"](None, np.array([[1.0, -2.0], [-2.0, 4.0]])) == 9
