@@ -81,7 +81,7 @@ class Split:
         δ is shared among the classes of the learning rows, so that the number of shares
         does not depend on the rows that are counted. Any other class gets the bound 0.
         """
-        learnt, cases = set(self.labels[self.learning].tolist()), self._each_case()
+        learnt, cases = set(self.labels[self.learning].tolist()), self.each_case
 
         def recall(label: Any, rows: Rows) -> Recall:
             mine, groups = self.labels[rows] == label, self._groups_of(rows)
@@ -100,7 +100,7 @@ class Split:
     def guessing(self) -> tuple[Any, float]:
         """Return the best constant answer and its error, weighing rows as bounds do."""
         guesses = []
-        for rows in (np.arange(len(self.labels)), self._each_case()):
+        for rows in (np.arange(len(self.labels)), self.each_case):
             groups = self._groups_of(rows)
             weights = None if groups is None else 1 / np.bincount(groups)[groups]
             classes, codes = np.unique(self.labels[rows], return_inverse=True)
@@ -109,7 +109,8 @@ class Split:
             guesses.append((classes.tolist()[totals.argmax()], error))
         return min(guesses, key=lambda guess: guess[1])
 
-    def _each_case(self) -> Rows:
+    @property
+    def each_case(self) -> Rows:
         return _one_of_each(np.arange(len(self.labels)), self.cases)
 
     def _groups_of(self, rows: Rows) -> Rows | None:
@@ -201,10 +202,9 @@ def _thinned(
     A case is unseen only if all its ``copies`` are held out, which is rare in a class
     that was copied often.
     """
-    cases = _one_of_each(np.arange(len(classes)), split.cases)
+    cases, unseen = split.each_case, split.unseen
     whole = (len(split.held_out) / len(classes)) ** copies[cases]
     chances = np.bincount(classes[cases], whole) / np.bincount(classes[cases])
-    unseen = split.unseen
     return unseen[rng.random(len(unseen)) * chances[classes[unseen]] <= chances.min()]
 
 
@@ -218,18 +218,17 @@ def _is_chance(
     Nor does chance list every row of a class an even number of times, or the like.
     """
     codes = cells.codes[np.ix_(rows, columns)]
-    alike = pd.Series(_number_rows(codes, classes))
-    times = (cases.value_counts() for _, cases in alike.groupby(classes))
-    if any(len(t) > MANY and np.gcd.reduce(t.to_numpy()) > 1 for t in times):
+    found = _times_listed(codes, classes)
+    if any(len(times) > MANY and np.gcd.reduce(times) > 1 for times in found):
         return False
-    found = _repeats_by_class(codes, classes)
-    many = max(MANY, (len(rows) - found.sum()) / 2)
+    many = max(MANY, sum(map(len, found)) / 2)
     if any(cells.distinct(j) > many and not cells.is_rounded(j) for j in columns):
         return False
     codes, sizes = _fold_indicators(codes), np.bincount(classes)
     for label in range(len(sizes)):
         codes[classes == label] = rng.permuted(codes[classes == label], axis=0)
-    excess = found - 2 * _repeats_by_class(codes, classes)
+    pairs = zip(found, _times_listed(codes, classes), strict=True)
+    excess = np.array([sum(real - 1) - 2 * sum(mixed - 1) for real, mixed in pairs])
     return bool(excess.sum() <= 0 and (excess <= 5 + sizes / 10).all())
 
 
@@ -248,9 +247,10 @@ def _fold_indicators(codes: Array) -> Array:
     return np.column_stack(folded)
 
 
-def _repeats_by_class(codes: Array, classes: Rows) -> Rows:
-    repeated = pd.Index(_number_rows(codes, classes)).duplicated()
-    return np.bincount(classes[repeated], minlength=classes.max() + 1)
+def _times_listed(codes: Array, classes: Rows) -> list[Rows]:
+    """Return, for each class, how often each of its different rows occurs."""
+    by_class = pd.Series(_number_rows(codes, classes)).groupby(classes)
+    return [alike.value_counts().to_numpy() for _, alike in by_class]
 
 
 def _number_rows(codes: Array, classes: Rows) -> Rows:

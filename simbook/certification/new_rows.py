@@ -168,7 +168,11 @@ def learn_profile(X: Any, cells: Cells, split: Split) -> Profile | None:
     sizes = np.bincount(split.cases if split.groups is None else split.groups)
     together = float(sizes @ sizes / sizes.sum())
     n = int(np.ceil(len(unseen) / together))
-    spellings = _learn_spellings(take_rows(X, split.learning)) if words else {}
+    texts = _text_columns(take_rows(X, split.learning)) if words else {}
+    spellings = {
+        j: {fold(word): word for word in spelt_once(_repeated(text), text.unique())}
+        for j, text in texts.items()
+    }
     return Profile(familiar, shares, n, together, spellings)
 
 
@@ -196,14 +200,6 @@ def warn_if_unnamed(X: Any, names: Names, model: str) -> None:
             "names. The columns are matched by position.",
             stacklevel=4,
         )
-
-
-def _learn_spellings(X: Any) -> dict[int, dict[str, str]]:
-    """Find the repeated words that these rows write in one way only."""
-    return {
-        j: {fold(word): word for word in spelt_once(_repeated(column), column.unique())}
-        for j, column in _text_columns(X).items()
-    }
 
 
 def _text_columns(X: Any) -> dict[int, pd.Series]:

@@ -81,11 +81,15 @@ class Cells:
         return len(pd.unique(self.codes[~self.gaps[:, j], j]))
 
     def is_rounded(self, j: int) -> bool:
-        """Say whether column ``j`` holds amounts that fill a grid, as ages do."""
+        """Say whether column ``j`` holds amounts on a grid so coarse as to cause ties.
+
+        Then most values have a neighbour one step away, or more do than are ties.
+        """
         if self.names is None or j in self.words or self.stamps[j]:
             return False
-        steps = np.diff(np.unique(self.numbers[~self.gaps[:, j], j]))
-        return bool(np.median(steps) < 1.5 * steps.min())
+        rises = np.diff(np.sort(self.numbers[~self.gaps[:, j], j]))
+        steps, ties = rises[rises > 0], np.sum(rises == 0)
+        return bool(np.sum(steps < 1.5 * steps.min()) > min(len(steps) / 2, ties))
 
     def _count_up(self) -> Mask:
         """Find the numbers that keep rising, and shuffled row numbers or times."""

@@ -15,7 +15,7 @@ from simbook.tables.columns import CategoryColumn, Column, NumberColumn
 
 _WHO = "patient|subject|participant|person|user|customer|client|student|case|account"
 ID_NAME = re.compile(
-    rf"(?i:(^|[\W_])(id|uuid)$|^id[\W_]|^({_WHO})[\W_]?(id|no|nr|number|code)?$)"
+    rf"(?i:(^|[\W_])(id|uuid|guid|uid|pid|mrn)$|^id[\W_]|^({_WHO})[\W_]?(id|no|nr|number|code)?$)"
     r"|[a-z](Id|ID)$"
 )
 DATE_NAME = re.compile(r"(?i)(^|[\W_])(?<!per.)(date|timestamp|year)($|[\W_])|_at$")

@@ -145,8 +145,9 @@ def one_hot():
         lambda: (scale(one_hot()[0]), one_hot()[1]),
         partial(sb.datasets.load, "breast"),
         lambda: (X[:, :1].round(1), Y),
+        lambda: ((4 * X[:, :1]).round(2), Y),
     ],
-    ids=["one-hot", "sparse one-hot", "scaled", "breast", "one rounded column"],
+    ids=["one-hot", "sparse one-hot", "scaled", "breast", "rounded", "finely rounded"],
 )
 def test_repeats_that_chance_explains_cost_nothing(table):
     clf, trusting = fit(*table()), fit(*table(), strict=False)
@@ -404,3 +405,15 @@ def test_a_declared_category_has_no_wild_values():
     table = pd.DataFrame({"x": X[:, 0], "code": np.r_[99999, np.arange(299) % 5]})
     assert "far from all" in notes(table, Y, NUMBERS)
     assert notes(table.astype({"code": "category"}), Y, NUMBERS) == ""
+
+
+def test_a_class_resampled_from_one_finely_rounded_column_is_allowed_for():
+    y = (np.arange(300) < 30).astype(int)
+    kept = np.r_[30:300, np.random.default_rng(0).integers(30, size=270)]
+    assert fit((4 * X[kept, :1]).round(2), y[kept]).recall_bounds_[1] < 0.1
+
+
+@pytest.mark.parametrize("name", ["MRN", "pid", "user_uid"])
+def test_the_usual_short_names_of_an_id_are_known(name):
+    with pytest.raises(ValueError, match=f"'{name}' is named like an id"):
+        fit(pd.DataFrame({name: GROUPS, "x": X[:, 0]}), Y)

@@ -1,6 +1,7 @@
 """A linear classifier on raw rows, which it maps to the unit sphere."""
 
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -34,11 +35,6 @@ class Encoder:
         raw = encode(self.columns, table)[:, self.varies]
         standard = (raw - self.means) / self.scales
         return unit(np.column_stack([standard, np.full(len(table), CONSTANT)]))
-
-    def feature_names(self) -> tuple[str, ...]:
-        names = [name for column in self.columns for name in column.names()]
-        kept = [name for name, used in zip(names, self.varies, strict=True) if used]
-        return (*kept, "constant")
 
 
 def learn_encoder(table: pd.DataFrame) -> Encoder:
@@ -112,7 +108,8 @@ class Model:
     @property
     def feature_names_(self) -> tuple[str, ...]:
         """The name of each encoded feature. The last is the constant."""
-        return self._encoder.feature_names()
+        names = [name for column in self._encoder.columns for name in column.names()]
+        return (*compress(names, self._encoder.varies), "constant")
 
     def transform(self, X: Any) -> Array:
         """Return the encoded rows, an array of shape (m, d) with rows of length 1.
