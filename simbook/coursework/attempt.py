@@ -30,6 +30,7 @@ class Attempt:
         self.function = function
         self.arguments: tuple[Any, ...] = ()
         self.result: Any = None
+        self.crash: Exception | None = None
 
     def __call__(self, *arguments: Any, shape: tuple[int, ...] = ()) -> Any:
         """Return the answer, once it is known to be finite and of the right shape."""
@@ -42,6 +43,7 @@ class Attempt:
                 "NotImplementedError, and run its cell again."
             ) from None
         except Exception as error:
+            self.crash = error
             error.add_note(f"The check called {self._call()}")
             raise
         return _numbers(self.result, shape)
@@ -87,6 +89,11 @@ def draw(rng: np.random.Generator, low: float, high: float, *shape: int) -> Any:
     """Draw numbers of two decimals, which are easy to read in a message."""
     values = rng.uniform(low, high, shape).round(2)
     return values if shape else float(values)
+
+
+def size(rng: np.random.Generator, least: int) -> int:
+    """Draw a small length, so that an answer cannot assume one."""
+    return int(rng.integers(least, least + 3))
 
 
 def _numbers(result: Any, shape: tuple[int, ...]) -> Array | float:

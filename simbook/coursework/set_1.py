@@ -5,7 +5,15 @@ import tracemalloc
 import numpy as np
 from numpy.random import Generator
 
-from simbook.coursework.attempt import TRIALS, Attempt, close, compare, draw, require
+from simbook.coursework.attempt import (
+    TRIALS,
+    Attempt,
+    close,
+    compare,
+    draw,
+    require,
+    size,
+)
 from simbook.norms import NORMS, get_norm
 from simbook.similarity import similarity_error, similarity_score
 from simbook.support.checks import Array
@@ -15,8 +23,8 @@ SEVENTH_DIGIT = 1e-6  # one unit of it, at most, as a share of the number
 
 def leave_one_out_error(attempt: Attempt, rng: Generator) -> None:
     for _ in range(TRIALS):
-        m, r = int(rng.integers(5, 9)), draw(rng, 0.3, 0.8)
-        X, y, A = draw(rng, -2, 2, m, 2), rng.choice([-1, 1], m), draw(rng, -1, 1, 2, 2)
+        m, d, r = size(rng, 5), size(rng, 2), draw(rng, 0.3, 0.8)
+        X, y, A = draw(rng, -2, 2, m, d), rng.choice([-1, 1], m), draw(rng, -1, 1, d, d)
         A = A + A.T
         pairs = np.outer(y, y) * similarity_score(A, X, X)
         others = np.array([np.delete(pairs[i], i).sum() for i in range(m)])
@@ -53,10 +61,11 @@ def _needs_little_memory(attempt: Attempt, rng: Generator) -> None:
 
 def best_response(attempt: Attempt, rng: Generator) -> None:
     for name in list(NORMS) * TRIALS:
-        norm, B = get_norm(name), draw(rng, -3, 3, 3, 3)
+        d = size(rng, 3)
+        norm, B = get_norm(name), draw(rng, -3, 3, d, d)
         A = attempt(B, name, shape=B.shape)
-        size, gain, best = norm.value(A), np.sum(A * B), norm.dual(B)
-        if close(size, 1) and close(gain, best):
+        length, gain, best = norm.value(A), np.sum(A * B), norm.dual(B)
+        if close(length, 1) and close(gain, best):
             continue
         require(
             not (close(norm.value(A.T), 1) and close(np.sum(A.T * B), best)),
@@ -66,7 +75,7 @@ def best_response(attempt: Attempt, rng: Generator) -> None:
             not (name == "l21" and np.count_nonzero(A.any(axis=0)) == 1),
             "You kept a column. The (2,1) norm adds up the lengths of the rows.",
         )
-        require(close(size, 1), f"Your matrix has {name} norm {size:.4g}, not 1.")
+        require(close(length, 1), f"Your matrix has {name} norm {length:.4g}, not 1.")
         require(not close(gain, -best), "Your matrix has the wrong sign.")
         require(
             not (name == "l1" and close(gain, B.max())),
@@ -80,7 +89,7 @@ def best_response(attempt: Attempt, rng: Generator) -> None:
 
 def largest_margin(attempt: Attempt, rng: Generator) -> None:
     for trial in range(3 * TRIALS):
-        votes = draw(rng, 0.05, 1, 8)
+        votes = draw(rng, 0.05, 1, size(rng, 7))
         votes[: trial % 3] *= -0.5
         epsilon = draw(rng, 0.1, 0.9) + 0.0013
         least = min(_loss(votes, gamma) for gamma in votes[votes > 0])

@@ -6,13 +6,21 @@ import numpy as np
 from numpy.random import Generator
 
 from simbook.bounds import classifier_bound, similarity_bound
-from simbook.coursework.attempt import TRIALS, Attempt, compare, diagnose, draw, require
+from simbook.coursework.attempt import (
+    TRIALS,
+    Attempt,
+    compare,
+    diagnose,
+    draw,
+    require,
+    size,
+)
 from simbook.support.checks import Array
 
 
 def half_width(attempt: Attempt, rng: Generator) -> None:
     for _ in range(TRIALS):
-        weights, delta = draw(rng, 0.5, 4, 5), draw(rng, 0.01, 0.2)
+        weights, delta = draw(rng, 0.5, 4, size(rng, 4)), draw(rng, 0.01, 0.2)
         c, epsilon = weights / weights.sum(), attempt(weights, delta)
         require(epsilon > 0, "A deviation must be positive.")
         # We put the answer back into Lemma 1, and look at the exponent.
@@ -21,7 +29,9 @@ def half_width(attempt: Attempt, rng: Generator) -> None:
             "This covers one tail. The two must share delta.": math.log(1 / delta),
             "Divide the weights by their sum.": right * weights.sum() ** 2,
             "Square each bounded difference, and then add them up.": right / (c @ c),
-            "You treat the examples as if they counted equally.": right / (5 * c @ c),
+            "You treat the examples as if they counted equally.": right
+            / (c @ c)
+            / c.size,
             "The 2 in the exponent of Lemma 1 is lost.": 2 * right,
             "The 2 in the exponent of Lemma 1 is on the wrong side.": 4 * right,
             "Use the natural logarithm, not base 10.": math.log10(2 / delta),
@@ -34,21 +44,18 @@ def half_width(attempt: Attempt, rng: Generator) -> None:
 
 
 def best_interval(attempt: Attempt, rng: Generator) -> None:
-    places = np.arange(10.0)
     # Small whole numbers often agree by chance, so a mistake must explain every answer.
-    cases = [
-        (rng.permutation(40)[:10] / 4 - 5, rng.choice([-1, 1], 10))
-        for _ in range(TRIALS)
-    ]
+    sizes = [size(rng, 9) for _ in range(TRIALS)]
+    cases = [(rng.permutation(40)[:m] / 4 - 5, rng.choice([-1, 1], m)) for m in sizes]
     got, right = [attempt(*case) for case in cases], [_search(*case) for case in cases]
     mistakes = {
         "The points are not given in order. Sort them.": [
-            _search(places, signs) for _, signs in cases
+            _search(np.arange(len(x)), signs) for x, signs in cases
         ],
         "You take an absolute value. Maximise the sum itself.": [
             max(_search(x, signs), _search(x, -signs)) for x, signs in cases
         ],
-        "You divided by m. Return the sum.": np.divide(right, 10),
+        "You divided by m. Return the sum.": np.divide(right, sizes),
         "You try only intervals that start at the far left.": [
             max(0, *(signs[x <= b].sum() for b in x)) for x, signs in cases
         ],
@@ -57,6 +64,7 @@ def best_interval(attempt: Attempt, rng: Generator) -> None:
     attempt(*cases[worst])  # the message shows the last call
     compare(got, right, mistakes, f"Trying every pair of ends gives {right[worst]}.")
 
+    places = np.arange(10.0)
     advice = "An interval may hold no point, and then its sum is 0."
     compare(attempt(places, np.full(10, -1)), 0, {}, advice)
     advice = "An interval may hold every point, the first and the last included."

@@ -7,7 +7,15 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from simbook import rademacher
-from simbook.coursework.attempt import TRIALS, Attempt, close, compare, draw, require
+from simbook.coursework.attempt import (
+    TRIALS,
+    Attempt,
+    close,
+    compare,
+    draw,
+    require,
+    size,
+)
 from simbook.datasets import Finite
 from simbook.domains import Box
 from simbook.support.checks import Array
@@ -15,11 +23,10 @@ from simbook.support.checks import Array
 
 def weighted_average(attempt: Attempt, rng: Generator) -> None:
     for _ in range(TRIALS):
-        m, s, h = 5, draw(rng, 1.5, 4, 3), draw(rng, 1, 3, 3)
-        X, signs = (
-            (h * draw(rng, -0.9, 0.9, m, 3)).round(2),
-            rng.choice([-1, 1], (4, m)),
-        )
+        m, d = size(rng, 5), size(rng, 2)
+        s, h = draw(rng, 1.5, 4, d), draw(rng, 1, 3, d)
+        X = (h * draw(rng, -0.9, 0.9, m, d)).round(2)
+        signs = rng.choice([-1, 1], (size(rng, 4), m))
         sums = np.array([row @ X / m for row in signs])
         corners = np.array(list(itertools.product(*zip(-h, h, strict=True))))
         right = _search(sums, corners, s)
@@ -28,7 +35,7 @@ def weighted_average(attempt: Attempt, rng: Generator) -> None:
             "is larger.": _search(sums, X, s),
             "The factor 1/m is missing.": m * right,
             "The dual norm divides by the weights.": _search(sums, corners, 1 / s),
-            "The weights are not used.": _search(sums, corners, np.ones(3)),
+            "The weights are not used.": _search(sums, corners, np.ones(d)),
             "You average the sums before taking their norms.": _search(
                 sums.mean(axis=0, keepdims=True), corners, s
             ),
@@ -79,8 +86,9 @@ def _by_enumeration(counts: NDArray[np.int64]) -> float:
 
 def excess_risks(attempt: Attempt, rng: Generator) -> None:
     for trial in range(TRIALS):
-        p = (1 + rng.multinomial(95, rng.dirichlet(np.ones(5)))) / 100
-        eta, f = draw(rng, 0.05, 0.95, 5), draw(rng, -2, 2, 5)
+        n = size(rng, 4)
+        p = (1 + rng.multinomial(100 - n, rng.dirichlet(np.ones(n)))) / 100
+        eta, f = draw(rng, 0.05, 0.95, n), draw(rng, -2, 2, n)
         f[0] *= trial % 2  # every other trial has a tie
         rho = _population(p, eta)
         bayes, risk = rho.bayes_error, rho.hinge_risk(f)
@@ -91,7 +99,7 @@ def excess_risks(attempt: Attempt, rng: Generator) -> None:
             close((error, hinge), right) or not close((hinge, error), right),
             "Return the excess error first, and the excess hinge risk second.",
         )
-        even = _population(np.full(5, 0.2), eta)
+        even = _population(np.full(n, 1 / n), eta)
         mistakes = {
             "You have not subtracted the Bayes error.": up,
             "A tie must predict +1; yours predicts -1.": down - bayes,

@@ -6,7 +6,15 @@ import numpy as np
 from numpy.random import Generator
 from scipy.stats import binom, entropy
 
-from simbook.coursework.attempt import TRIALS, Attempt, close, diagnose, draw, require
+from simbook.coursework.attempt import (
+    TRIALS,
+    Attempt,
+    close,
+    diagnose,
+    draw,
+    require,
+    size,
+)
 from simbook.support.checks import Array
 
 ACCURACY = 1.001e-9  # what the problems ask for, with room for rounding
@@ -14,7 +22,8 @@ ACCURACY = 1.001e-9  # what the problems ask for, with room for rounding
 
 def best_multiple(attempt: Attempt, rng: Generator) -> None:
     for trial in range(2 * TRIALS):
-        votes = draw(rng, 0.2, 2, 8)
+        m = size(rng, 8)
+        votes = draw(rng, 0.2, 2, m)
         votes[:2] = draw(rng, -0.3, -0.1), 0.0
         price = 2.0 if trial % 4 == 3 else draw(rng, 0.02, 0.2)
         c = attempt(votes, price)
@@ -26,7 +35,7 @@ def best_multiple(attempt: Attempt, rng: Generator) -> None:
             "At this price the zero matrix is best. Is c = 0 among your candidates?",
         )
         mistakes = {
-            "You sum the losses; take their mean.": _is_least(c, votes, price / 8),
+            "You sum the losses; take their mean.": _is_least(c, votes, price / m),
             "The price is not used.": _is_least(c, votes, 0),
             "The best multiple may be larger than 1.": c == 1 and 1 not in votes,
             "You returned a vote. A term has its corner where c times its vote is 1.": (

@@ -8,12 +8,12 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from simbook.bounds import Loss, uniform_bound
-from simbook.coursework.attempt import TRIALS, Attempt, compare, draw
+from simbook.coursework.attempt import TRIALS, Attempt, compare, draw, size
 from simbook.support.checks import Array
 
 
 def supremum_with_changes(attempt: Attempt, rng: Generator) -> None:
-    m = 8
+    m = size(rng, 7)
     cases = [
         (rng.choice([-1.0, 1.0], (3, m)), rng.permutation(40)[:m] / 4 - 5, trial % 5)
         for trial in range(TRIALS)
@@ -59,7 +59,7 @@ def _search(
 
 def vc_dimension(attempt: Attempt, rng: Generator) -> None:
     right = [1 + trial % 3 for trial in range(TRIALS)]
-    tables = [_table_of_dimension(size, rng) for size in right]
+    tables = [_table_of_dimension(V, size(rng, 5), rng) for V in right]
     got = [attempt(T) for T in tables]
     mistakes = {
         "Your answer is one too large. Return the last size that works.": np.add(
@@ -82,14 +82,14 @@ def vc_dimension(attempt: Attempt, rng: Generator) -> None:
     compare(attempt(everything), 3, {}, "A class may shatter all the points.")
 
 
-def _table_of_dimension(size: int, rng: Generator, m: int = 5) -> NDArray[np.int64]:
-    """Take all patterns on ``size`` points, and each other point alone. Then disguise.
+def _table_of_dimension(V: int, m: int, rng: Generator) -> NDArray[np.int64]:
+    """Take all patterns on V points, and each other point alone. Then disguise.
 
     No rule is +1 both on one of those other points and elsewhere, so no larger set is
     shattered. Nor is that changed by repeating a row, or by flipping a column.
     """
-    cube = (np.arange(2**size)[:, None] >> np.arange(m)) & 1
-    rows = np.vstack([cube, np.eye(m, dtype=int)[size:], cube[:1]])
+    cube = (np.arange(2**V)[:, None] >> np.arange(m)) & 1
+    rows = np.vstack([cube, np.eye(m, dtype=int)[V:], cube[:1]])
     flipped = (2 * rows - 1) * rng.choice([-1, 1], m)
     return rng.permutation(flipped)[:, rng.permutation(m)]
 
@@ -99,9 +99,10 @@ def linear_margin_bounds(attempt: Attempt, rng: Generator) -> None:
         _one_classifier(attempt, rng)
 
 
-def _one_classifier(attempt: Attempt, rng: Generator, m: int = 8) -> None:
-    w, X, delta = draw(rng, 1, 3, 2), draw(rng, -2, 2, m, 2), draw(rng, 0.01, 0.2)
-    y, gammas = rng.choice([-1, 1], m), np.sort(draw(rng, 0.3, 2, 3))
+def _one_classifier(attempt: Attempt, rng: Generator) -> None:
+    m, d, n = size(rng, 7), size(rng, 2), size(rng, 2)
+    w, X, delta = draw(rng, 1, 3, d), draw(rng, -2, 2, m, d), draw(rng, 0.01, 0.2)
+    y, gammas = rng.choice([-1, 1], m), np.sort(draw(rng, 0.3, 2, n))
     scores = X @ w / math.hypot(*w)
     ramps = np.interp(y * scores / gammas[:, None], [0, 1], [1, 0]).mean(axis=1)
     average = float(np.linalg.norm(X)) / m
@@ -110,7 +111,7 @@ def _one_classifier(attempt: Attempt, rng: Generator, m: int = 8) -> None:
         losses: Array = ramps,
         average: float = average,
         form: str = "empirical",
-        share: float = delta / 3,
+        share: float = delta / n,
     ) -> Array:
         added = [
             uniform_bound(
@@ -146,7 +147,7 @@ def _one_classifier(attempt: Attempt, rng: Generator, m: int = 8) -> None:
         ),
     }
     advice = f"Theorem A.15 gives {bounds().round(6).tolist()}."
-    compare(attempt(w, X, y, gammas, delta, shape=(3,)), bounds(), mistakes, advice)
+    compare(attempt(w, X, y, gammas, delta, shape=(n,)), bounds(), mistakes, advice)
 
 
 CHECKS = {
