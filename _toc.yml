@@ -60,6 +60,7 @@ parts:
       - file: handouts/set-3
       - file: handouts/set-4
       - file: handouts/set-5
+      - file: handouts/set-6
       - file: book/teaching-guide
   - caption: Reference
     chapters:

@@ -138,10 +138,8 @@ class Repair(NbGraderPreprocessor):
         for number, cell in enumerate(cells):
             cell.id = f"cell-{number}"
         if notes:
-            report = "\n- ".join(
-                ["**This notebook was repaired for marking.**\n", *notes]
-            )
-            cells.insert(0, new_markdown_cell(report, id=REPORT))
+            lines = ["**This notebook was repaired for marking.**\n", *notes]
+            cells.insert(0, new_markdown_cell("\n- ".join(lines), id=REPORT))
         for note in notes:
             self.log.warning("%s: %s", about["student"], note)
         handout.cells = cells
@@ -184,9 +182,7 @@ class SaveAndFlag(SaveAutoGrades):
 c = get_config()  # noqa: F821
 
 c.CourseDirectory.root = str(COURSE)
-c.Execute.timeout = (
-    120  # seconds for one cell; an experiment may need over the usual 30
-)
+c.Execute.timeout = 120  # seconds for one cell, such as an experiment
 c.Autograde.sanitize_preprocessors = [
     Repair,
     *Autograde.sanitize_preprocessors.default(),

@@ -25,13 +25,12 @@ def half_width(attempt: Attempt, rng: Generator) -> None:
         require(epsilon > 0, "A deviation must be positive.")
         # We put the answer back into Lemma 1, and look at the exponent.
         exponent, right = 2 * epsilon**2 / (c @ c), math.log(2 / delta)
+        uneven = len(c) * (c @ c)
         mistakes = {
             "This covers one tail. The two must share delta.": math.log(1 / delta),
             "Divide the weights by their sum.": right * weights.sum() ** 2,
             "Square each bounded difference, and then add them up.": right / (c @ c),
-            "You treat the examples as if they counted equally.": right
-            / (c @ c)
-            / c.size,
+            "You treat the examples as if they counted equally.": right / uneven,
             "The 2 in the exponent of Lemma 1 is lost.": 2 * right,
             "The 2 in the exponent of Lemma 1 is on the wrong side.": 4 * right,
             "Use the natural logarithm, not base 10.": math.log10(2 / delta),

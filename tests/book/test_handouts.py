@@ -1,18 +1,13 @@
-"""The student copies hold no solution, and nbgrader can release and mark them."""
+"""The student copies hold no solution, and are what nbgrader would release."""
 
-import copy
-import csv
-import os
 import re
-import shutil
-import subprocess
-import sys
 
 import nbformat
 import pytest
+from marking import copy_course, nbgrader
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from tools.contents import COURSEWORK, problem_sets
+from tools.contents import problem_sets
 from tools.handouts import fingerprint, hand_out, without_solution, write_handouts
 
 each_set = pytest.mark.parametrize("path", problem_sets(), ids=lambda path: path.stem)
@@ -26,15 +21,6 @@ def marking(cell):
     return cell.metadata.get("nbgrader", {})
 
 
-def nbgrader(course, *arguments):
-    command = [sys.executable, "-m", "nbgrader", *arguments]
-    # nbgrader calls other programs of its environment by name.
-    path = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
-    environment = os.environ | {"PATH": path, "JUPYTER_CONFIG_DIR": str(course)}
-    done = subprocess.run(command, cwd=course, env=environment, capture_output=True)
-    assert done.returncode == 0, done.stderr.decode()
-
-
 @pytest.fixture(scope="module")
 def handouts(tmp_path_factory):
     folder = tmp_path_factory.mktemp("handouts")
@@ -44,15 +30,13 @@ def handouts(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
-    course = tmp_path_factory.mktemp("course")
-    shutil.copytree(COURSEWORK / "source", course / "source")
-    shutil.copy(COURSEWORK / "nbgrader_config.py", course)
+    course = copy_course(tmp_path_factory.mktemp("course"))
     nbgrader(course, "generate_assignment", "set-*")
     return course
 
 
-def test_there_are_five_sets():
-    assert [path.stem for path in problem_sets()] == [f"set-{n}" for n in range(1, 6)]
+def test_there_are_six_sets():
+    assert [path.stem for path in problem_sets()] == [f"set-{n}" for n in range(1, 7)]
 
 
 @each_set
@@ -71,6 +55,7 @@ def test_problems_are_numbered_and_their_points_add_up(path):
     assert sorted(kinds) == 3 * ["Code"] + ["Experiment"] + 3 * ["Proof"]
     assert total == 40
     assert f"worth {total} points" in cells[0].source
+    assert "cover only 12 of the points" in cells[0].source
 
 
 @each_set
@@ -80,35 +65,6 @@ def test_handout_is_what_nbgrader_releases(path, handouts, course):
     nbformat.validate(ours)
     assert [cell.source for cell in ours.cells] == [c.source for c in theirs.cells]
     assert not any(cell.get("outputs") for cell in ours.cells)
-
-
-def test_autograder_marks_a_handout_and_restores_its_checks(handouts, course):
-    """One function is right, one is wrong, and one is blank with its check erased.
-
-    The right one was first tried in a copy of its cell, which must not stop nbgrader.
-    """
-    notebook = read(handouts / "set-2.ipynb")
-    cells = {marking(cell).get("grade_id"): cell for cell in notebook.cells}
-    draft = copy.deepcopy(cells["problem-2-2-code"]) | {"id": "draft"}
-    notebook.cells.insert(1, nbformat.from_dict(draft))
-    for cell in read(course / "source/set-2/set-2.ipynb").cells:
-        if marking(cell).get("grade_id") == "problem-2-2-code":
-            cells["problem-2-2-code"].source = cell.source
-    cells["problem-2-3-code"].source = "def best_interval(x, signs):\n    pass"
-    cells["problem-2-6-check"].source = "pass"
-    folder = course / "submitted/student/set-2"
-    folder.mkdir(parents=True)
-    nbformat.write(notebook, folder / "set-2.ipynb")
-
-    nbgrader(course, "autograde", "set-2")
-    nbgrader(course, "export")
-    rows = csv.DictReader((course / "grades.csv").read_text().splitlines())
-    (row,) = [row for row in rows if row["assignment"] == "set-2"]
-    assert (float(row["score"]), float(row["max_score"])) == (4, 40)
-
-    marked = read(course / "autograded/student/set-2/set-2.ipynb")
-    (cell,) = [cell for cell in marked.cells if cell.source.startswith('check("2.3"')]
-    assert cell.outputs[0].traceback[0].startswith("Your function returned None.")
 
 
 def answer(path):

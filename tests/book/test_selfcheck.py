@@ -8,7 +8,7 @@ import pytest
 from coursework_mistakes import MISTAKES
 
 import simbook as sb
-from simbook.coursework import CHECKS, check
+from simbook.coursework import CHECKS
 from simbook.coursework.attempt import WrongAnswer
 from tools.contents import problem_sets
 from tools.handouts import student_copy
@@ -22,10 +22,11 @@ def answers(notebooks):
         call[1]: (call[2], before.source)
         for notebook in notebooks
         for before, cell in zip(notebook.cells, notebook.cells[1:], strict=False)
-        if (call := re.fullmatch(r'check\("(.+)", (\w+)\)', cell.source))
+        if (call := CALL.search(cell.source))
     }
 
 
+CALL = re.compile(r'^check\("(.+)", (\w+)(?:, using=(\w+))?\)$', re.M)
 SOLVED, BLANK = answers(SOURCES), answers(map(student_copy, SOURCES))
 
 
@@ -35,11 +36,51 @@ def define(name, code):
     return namespace[name]
 
 
+IN_NOTEBOOK = {
+    call[1]: define(call[3], CALL.sub("", cell.source))
+    for notebook in SOURCES
+    for cell in notebook.cells
+    if (call := CALL.search(cell.source)) and call[3]
+}
+
+
+def check(problem, function, seed=None):
+    using = IN_NOTEBOOK.get(problem)
+    return sb.coursework.check(problem, function, using=using, seed=seed)
+
+
 def test_every_check_is_set_and_has_its_mistakes():
-    assert list(SOLVED) == list(BLANK) == list(MISTAKES) == list(CHECKS)
+    assert list(SOLVED) == list(BLANK) == list(MISTAKES) == [*CHECKS, *IN_NOTEBOOK]
 
 
-@pytest.mark.parametrize("problem", CHECKS)
+@pytest.mark.parametrize("problem", SOLVED)
+def test_no_argument_or_size_can_be_hard_coded(problem):
+    solution, calls = define(*SOLVED[problem]), []
+
+    def spy(*arguments):
+        calls.append(arguments)
+        return solution(*arguments)
+
+    check(problem, spy, seed=0)
+    for values in zip(*calls, strict=True):
+        assert len(set(map(repr, values))) > 1
+        for lengths in zip(*map(np.shape, values), strict=True):
+            assert len(set(lengths)) > 1
+
+
+@pytest.mark.parametrize("problem", SOLVED)
+def test_a_remembered_answer_fails(problem):
+    solution, remembered = define(*SOLVED[problem]), []
+
+    def parrot(*arguments):
+        remembered.append(solution(*arguments))
+        return remembered[0]
+
+    with pytest.raises(WrongAnswer):
+        check(problem, parrot, seed=0)
+
+
+@pytest.mark.parametrize("problem", SOLVED)
 def test_solution_passes(problem, capsys):
     for seed in range(5):
         # nbgrader would read a returned number as partial credit.
@@ -47,7 +88,7 @@ def test_solution_passes(problem, capsys):
     assert capsys.readouterr() == (f"Problem {problem}: all checks passed.\n" * 5, "")
 
 
-@pytest.mark.parametrize("problem", CHECKS)
+@pytest.mark.parametrize("problem", SOLVED)
 def test_blank_fails(problem):
     with pytest.raises(WrongAnswer, match="not written yet"):
         check(problem, define(*BLANK[problem]))
@@ -114,6 +155,15 @@ def test_a_right_answer_may_change_its_arguments_and_warn():
 def test_a_crash_keeps_its_own_traceback():
     with pytest.raises(IndexError, match="The check called"):
         check("2.2", lambda c, delta: c[99])
+
+
+def test_a_students_own_assertion_is_a_crash_too():
+    def half_width(weights, delta):
+        assert delta > 1
+
+    with pytest.raises(AssertionError) as failure:
+        check("2.2", half_width)
+    assert failure.traceback[-1].name == "half_width"
 
 
 @pytest.mark.parametrize(
