@@ -133,6 +133,10 @@ class Repair(NbGraderPreprocessor):
         found = {name(cell) for cell in nb.cells}
         if lost := [name(c) for c in handout.cells if name(c) not in found | {None}]:
             notes.append(f"Deleted, or without their metadata: `{'`, `'.join(lost)}`.")
+        checks = {name(cell): cell.source for cell in filter(is_check, handout.cells)}
+        for cell in nb.cells:
+            if cell.source != checks.get(name(cell), cell.source):
+                notes.append(f"`{name(cell)}` was edited, and is put back.")
         share_out(nb, problems)
         cells = [cell for problem in problems for cell in problem.rebuild(notes)]
         for number, cell in enumerate(cells):

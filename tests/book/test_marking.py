@@ -59,10 +59,9 @@ def edit_the_set(path):
 
 
 def tidy(notebook):
-    """The old, two-sided answer to 2.2, and a blank 2.6 whose check is erased."""
+    """The old, two-sided answer to 2.2."""
     cell = find(notebook, "2-code")
     cell.source = cell.source.replace("1 / delta", "2 / delta")
-    find(notebook, "6-check").source = "pass"
 
 
 def copier(notebook):
@@ -76,7 +75,8 @@ def copier(notebook):
 
 
 def deleter(notebook):
-    """Two checks deleted, and a proof and a function written beside their cells."""
+    """Checks deleted or erased, and answers written beside their cells."""
+    find(notebook, "6-check").source = "pass"
     for name in ("2-check", "3-check"):
         notebook.cells.remove(find(notebook, name))
     insert_after(notebook, "1-answer", new_markdown_cell("My proof."))
@@ -141,7 +141,7 @@ def test_a_damaged_notebook_loses_nothing_and_is_reported(course, student):
     last = "Its end." if student == "copier" else "My proof."
     assert find(notebook, "1-answer").source == last
     assert "repaired for marking" in notebook.cells[0].source
-    assert f"[WARNING] {student}: " in (course / "log").read_text(encoding="utf-8")
+    assert f"WARNING] {student}: " in (course / "log").read_text(encoding="utf-8")
 
 
 def test_a_whole_notebook_is_marked_and_a_correction_is_marked_again(course):

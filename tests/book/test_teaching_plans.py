@@ -37,10 +37,10 @@ def required(cells):
     kept, skipped_level = [], None
     for cell in prose(cells):
         for text in re.split(r"^(?=#+ )", cell.source, flags=re.M):
-            if heading := re.match(r"(#+) (.*)", text):
-                if skipped_level is None or len(heading[1]) <= skipped_level:
-                    is_optional = heading[2].endswith("(optional)")
-                    skipped_level = len(heading[1]) if is_optional else None
+            heading = re.match(r"(#+) (.*)", text)
+            if heading and (skipped_level is None or len(heading[1]) <= skipped_level):
+                is_optional = heading[2].endswith("(optional)")
+                skipped_level = len(heading[1]) if is_optional else None
             if skipped_level is None:
                 kept.append(nbformat.v4.new_markdown_cell(text))
     return kept
