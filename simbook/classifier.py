@@ -252,7 +252,7 @@ class SimilarityClassifier(ClassifierMixin, BaseEstimator):
         """Bound the error rate of this very classifier, from its training rows.
 
         It holds however ``lam`` and the norm were chosen, and needs no domain: see
-        :book:`Theorem 9.17 <09d-training-rows#theorem-9-17>`. The rows must be
+        :book:`Theorem 9.18 <09d-training-rows#theorem-9-18>`. The rows must be
         independent draws, and **the features must be fixed in advance**: a scaler or a
         vocabulary fitted to the same rows is not covered. The bound is smallest for a
         classifier with few features, as "l1" learns.

@@ -100,7 +100,7 @@ def from_losses(
 
         h\,\mathrm{kl}^{-1}\big(\bar\ell / h,\ \ln(1/\delta) / m\big)
 
-    This is :book:`Proposition 9.18 <09e-fresh-rows#proposition-9-18>`. The rows must
+    This is :book:`Proposition 9.19 <09e-fresh-rows#proposition-9-19>`. The rows must
     be fresh, as :func:`from_predictions` explains. You may pass just the rows that
     the model picks, such as those that it calls positive; the bound is then about
     such rows.
@@ -161,7 +161,7 @@ def from_pairs(y_true: Any, same: Any, delta: float = 0.05) -> Certificate:
 
         \mathrm{kl}^{-1}\big(U,\ \ln(1/\delta) / \lfloor m/2 \rfloor\big)
 
-    This is :book:`Theorem 9.20 <09e-fresh-rows#theorem-9-20>`. The rows must be
+    This is :book:`Theorem 9.21 <09e-fresh-rows#theorem-9-21>`. The rows must be
     independent, and must have played no part in making the model or its threshold.
 
     Parameters
@@ -216,7 +216,7 @@ def rows_needed(
 
     Fix the number before you look at the rows: stopping when the bound is good enough
     makes it false. A few rows more can *lower* the chance of success a little, as
-    :book:`Proposition 9.19 <09e-fresh-rows#proposition-9-19>` explains.
+    :book:`Proposition 9.20 <09e-fresh-rows#proposition-9-20>` explains.
 
     Parameters
     ----------

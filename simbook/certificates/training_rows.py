@@ -24,7 +24,7 @@ def from_weights(
     needed. The rows must be independent draws, and **the features must be fixed in
     advance**: a scaler or a vocabulary fitted to the same rows is not covered.
 
-    The result is :book:`Theorem 9.17 <09d-training-rows#theorem-9-17>`, the least of
+    The result is :book:`Theorem 9.18 <09d-training-rows#theorem-9-18>`, the least of
     three bounds that share ``delta``. One counts the vectors of whole numbers to which
     the weights can be rounded. The other two are :func:`shifted_threshold`, on all the
     features and on those that the classifier uses. Few non-zero weights, wide margins
@@ -72,7 +72,7 @@ def from_weights(
 
 
 def _counting(w: Array, X: Data, y: Array, delta: float, naming: float) -> Certificate:
-    """Proposition 9.15 at the best scale, given the weights and columns in use."""
+    """Proposition 9.16 at the best scale, given the weights and columns in use."""
     m, rows = len(y), unit_rows(X)  # the count ignores lengths, which could overflow
     sizes, shape = abs(rows).sum(axis=1), w / np.abs(w).max()
     tried = []

@@ -1,7 +1,7 @@
 """Split the rows, and count the errors on one part, allowing for copies.
 
 Equal rows may be copies of one case, or different cases that look alike. Unless chance
-explains them, we count in both ways and take the weaker bound. See Proposition 9.21.
+explains them, we count in both ways and take the weaker bound. See Proposition 9.15.
 """
 
 import math

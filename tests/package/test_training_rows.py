@@ -1,4 +1,4 @@
-"""from_weights and error_bound, against Theorem 9.17 written out in full."""
+"""from_weights and error_bound, against Theorem 9.18 written out in full."""
 
 import math
 
@@ -19,7 +19,7 @@ def sample(m, d, useful, shift):
 
 
 def literal_counting(w, X, y, delta):
-    """Proposition 9.15 in whole numbers, with the beta quantile for B."""
+    """Proposition 9.16 in whole numbers, with the beta quantile for B."""
     S, (m, d), bounds = np.flatnonzero(w), X.shape, []
     for top in 2 ** (np.arange(97) / 8):
         n = np.round(top * w[S] / np.abs(w).max())
