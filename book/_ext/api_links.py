@@ -19,6 +19,8 @@ NAME = re.compile(r"(?:sb|simbook)(\.[\w.]*\w)(\(.*\))?")
 FIRST = '<span class="n">sb</span>'
 NEXT = re.compile(r'<span class="o">\.</span><span class="n">(\w+)</span>')
 HIGHLIGHTED_NAME = re.compile(f"{FIRST}(?:{NEXT.pattern})+")
+# In a source page: a definition's name, then the link back to its entry.
+BACK_LINK = re.compile(r'(id="([\w.]+)">\n<a class="viewcode-back" href="(.*?)#).*?"')
 TAKEN = (nodes.reference, nodes.title)
 
 
@@ -70,8 +72,27 @@ def link_code(
         context["body"] = HIGHLIGHTED_NAME.sub(linked, context["body"])
 
 
+def mend_back_links(
+    app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: Any
+) -> None:
+    """viewcode assumes that all the names in a file are public in one module."""
+
+    def mended(link: re.Match[str]) -> str:
+        anchor = next(
+            entry.node_id
+            for name, entry in app.env.domaindata["py"]["objects"].items()
+            if name.endswith(f".{link[2]}")
+            and link[3] == app.builder.get_relative_uri(page, entry.docname)
+        )
+        return f'{link[1]}{anchor}"'
+
+    if page.startswith("_modules/"):
+        context["body"] = BACK_LINK.sub(mended, context["body"])
+
+
 def setup(app: Sphinx) -> dict[str, Any]:
     app.add_role("book", BookLink())
     app.connect("doctree-resolved", link_prose)
     app.connect("html-page-context", link_code)
+    app.connect("html-page-context", mend_back_links)
     return {"parallel_read_safe": True}

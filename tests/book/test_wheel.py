@@ -58,6 +58,8 @@ def test_readme_example_runs_outside_the_checkout(installed, tmp_path):
     environment = os.environ | {"PYTHONPATH": str(installed), "PYTHONUTF8": "1"}
     output = run("-W", "error", script, cwd=tmp_path, env=environment)
     assert output.splitlines()[-1] == str(installed / "simbook" / "__init__.py")
+    tabled = re.findall(r"\| (\d+\.\d{3}) \|", readme)
+    assert len(tabled) == 4 and all(bound in output for bound in tabled)
 
 
 @pytest.mark.parametrize("name", WITH_STORED_TABLES)
