@@ -165,13 +165,13 @@ def guarantees(name: str, seed: int, weight: float = 1) -> dict[str, float]:
     lam = weight * SimilarityClassifier("l1").fit(pilot.X, pilot.y).lam_
     clf = SimilarityClassifier("l1", lam=lam).fit(data.X, data.y)
     return {
-        "constant": min(np.mean(data.y > 0), np.mean(data.y < 0)),
+        "constant": float(min(np.mean(data.y > 0), np.mean(data.y < 0))),
         "error": data.test_error(clf),
         "paper": clf.bound(Box(-1, 1)).value,
         "adaptive": clf.bound(Box(-1, 1), adaptive=True).value,
         "error_bound": clf.error_bound(data.X, data.y).value,
         "holdout": from_predictions(data.y_test, clf.predict(data.X_test)).value,
-        "features": np.count_nonzero(clf.coef_),
+        "features": int(np.count_nonzero(clf.coef_)),
     }
 
 

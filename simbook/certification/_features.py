@@ -75,6 +75,10 @@ class Kernel:
             return X * self.weights
         return rbf_kernel(X * self.weights, centres, gamma=self.gamma)
 
+    def narrower(self) -> "Kernel":
+        """Double ``gamma``. The dot product has no width, and stays as it is."""
+        return self if self.gamma is None else replace(self, gamma=2 * self.gamma)
+
 
 @dataclass(frozen=True, eq=False)
 class Scorer:
@@ -160,8 +164,8 @@ def _add_centres(kernel: Kernel, X: Array, Y: Array, folds: list[Fold]) -> Featu
     lift = FeatureMap(kernel, X, centres[: counts[0]])
     loss = _losses(lift, X, Y, folds)
     for count in counts[1:]:
-        narrower = replace(lift.kernel, gamma=2 * lift.kernel.gamma)
-        richer = [FeatureMap(k, X, centres[:count]) for k in (lift.kernel, narrower)]
+        kernels = lift.kernel, lift.kernel.narrower()
+        richer = [FeatureMap(trial, X, centres[:count]) for trial in kernels]
         losses = [_losses(trial, X, Y, folds) for trial in richer]
         best = simplest_good([loss, *losses])
         if best == 0:
