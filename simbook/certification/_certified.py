@@ -188,7 +188,7 @@ class CertifiedClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         profile = new_rows.learn_profile(X, cells, split) if rows is X else None
         counted = take_rows(rows, split.held_out)
         counted = profile.respell(counted) if profile else counted
-        with _fitting(model, cells), doubts.tolerating(0 if self.strict else 1):
+        with _fitting(model, cells), doubts.tolerating(not self.strict):
             _fit(model, take_rows(rows, split.learning), split, groups, fit_params)
             predicted = model.predict(counted)
             predicted = class_labels(predicted, "The prediction", len(split.held_out))
@@ -309,7 +309,7 @@ class CertifiedClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
             self._profile.check(X, getattr(self.estimator_, finest), refuse)
         m = len(self._learning) + len(self.held_out_)
         rows = _known_columns(self.estimator_, X, self._learning, m)
-        with doubts.tolerating(0 if refuse else 1):
+        with doubts.tolerating(not refuse):
             return getattr(self.estimator_, method)(rows)
 
     def __getattr__(self, name: str) -> Any:

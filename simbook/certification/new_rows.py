@@ -48,7 +48,7 @@ class Familiar:
     names: list[str]
     low: Array
     high: Array
-    #: The words of a column that were seen twice or more, the commonest first.
+    #: For a column that held words, those seen twice or more, the commonest first.
     words: dict[int, list[str]]
     #: Likewise the numbers, in a column that is declared to hold categories.
     codes: dict[int, list[float]]
@@ -155,7 +155,8 @@ def learn_profile(X: Any, cells: Cells, split: Split) -> Profile | None:
     if cells.names is None:
         return None
     values = cells.numbers[split.learning]
-    words = {j: _repeated(column[split.learning]) for j, column in cells.words.items()}
+    learnt = {j: column[split.learning].dropna() for j, column in cells.words.items()}
+    words = {j: _repeated(column) for j, column in learnt.items() if len(column)}
     codes = {j: _repeated(values[:, j]) for j in cells.declared if not cells.stamps[j]}
     values[:, list(codes)] = np.nan  # categories have no range
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)

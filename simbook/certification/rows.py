@@ -69,8 +69,8 @@ class Cells:
         """The columns that say when a row was made, or number it: dates and ids."""
         stamps = self._count_up()
         for j, words in self.words.items():
-            texts = words.categories
-            serial = len(texts) == len(words) > MANY and texts.str.match(SERIAL).all()
+            once = len(words.categories) == words.notna().sum() > MANY
+            serial = once and words.categories.str.match(SERIAL).sum() > len(words) / 2
             stamps[j] = serial or doubts.holds_dates(pd.Series(words.dropna()))
         for j, name in self.named.items():
             is_id = doubts.ID_NAME.search(name) and self.distinct(j) > MANY

@@ -13,17 +13,21 @@ from simbook.support.labels import spelling_key
 from simbook.tables.cells import is_number
 from simbook.tables.columns import CategoryColumn, Column, NumberColumn
 
-_WHO = "patient|subject|participant|person|user|customer|client|student|case|account"
+_WHO = (
+    "patient|u?subj(ect)?|participant|respondent|person|user|customer|client|student"
+    "|employee|household|sample|case|account"
+)
+_NUMBER = "id|identifier|no|nr|num|number|code|key|#"
 ID_NAME = re.compile(
-    rf"(?i:(^|[\W_])(id|uuid|guid|uid|pid|mrn)$|^id[\W_]|^({_WHO})[\W_]?(id|no|nr|number|code)?$)"
-    r"|[a-z](Id|ID)$"
+    r"(?i:(^|[\W_])(id|uuid|guid|uid|pid|hhid|mrn)$|^id[\W_]"
+    rf"|^({_WHO})[\W_]?({_NUMBER})?$)|[a-z](Id|ID)$"
 )
 DATE_NAME = re.compile(r"(?i)(^|[\W_])(?<!per.)(date|timestamp|year)($|[\W_])|_at$")
 _COUNTER_NAME = re.compile(r"(?i)(^|[\W_])(index|idx)$|^(row|no|nr|#)\.?$")
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DATE = re.compile(
     r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?[/.]\d\d?[/.]\d\d"
-    rf"|\d\d?[ -]{_MONTH}[ -]\d{{2,4}}|{_MONTH} \d\d?,? \d{{4}})([ T].*)?"
+    rf"|\d\d?[ -]{_MONTH}[ -]\d{{2,4}}|{_MONTH}[ -](\d\d?,? )?\d{{4}})([ T].*)?"
     r"|\d\d?:\d\d(:\d\d)?|(19|20)\d\d(-0[1-9]|-1[0-2]|-?Q[1-4])",
     re.I,
 )
@@ -32,7 +36,7 @@ _CODES = (
     "If they are codes, declare them with astype('category'), or with text= in "
     "datasets.read."
 )
-_TOLERATED = ContextVar("tolerated", default=0.0)
+_TOLERATED = ContextVar("tolerated", default=False)
 
 
 def doubt(
@@ -128,9 +132,9 @@ def _remark(column: Column, values: pd.Series) -> str | None:
 
 
 @contextmanager
-def tolerating(share: float) -> Iterator[None]:
-    """Let any encoder, however deep in a model, lose this share of a column."""
-    token = _TOLERATED.set(share)
+def tolerating(tolerant: bool) -> Iterator[None]:
+    """If ``tolerant``, let any encoder, however deep in a model, only warn."""
+    token = _TOLERATED.set(tolerant)
     try:
         yield
     finally:
@@ -152,7 +156,7 @@ def check_usable(columns: Sequence[Column], table: pd.DataFrame) -> None:
                 "would count as missing. Load the file with simbook.datasets.read, "
                 "which reads currency signs and decimal commas, or convert it yourself."
             )
-            if len(lost) > _TOLERATED.get() * present:
+            if not _TOLERATED.get():
                 raise ValueError(problem)
             warnings.warn(problem, stacklevel=3)
         elif len(lost) > present * max(0.5, 2 * column.unread):

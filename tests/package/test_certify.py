@@ -423,7 +423,8 @@ def test_text_among_numbers_that_certify_met_is_not_refused_later():
     X = X.astype(object)
     X.loc[0, "dose"] = "1,5"
     model = sb.certify(X, y, random_state=0).model
-    assert model.score(X, y) > 0.7 and len(model.predict(X[:1])) == 1
+    with pytest.warns(UserWarning, match="'1,5' would count as missing"):
+        assert model.score(X, y) > 0.7 and len(model.predict(X[:1])) == 1
 
 
 def test_a_model_of_the_first_release_keeps_its_rule_and_warns_of_amounts():

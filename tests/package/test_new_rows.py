@@ -211,9 +211,18 @@ def test_an_amount_in_text_is_refused_only_where_other_rows_would_be(estimator):
         clf.fit(rows, OLD[1][:100])
 
 
-@pytest.mark.parametrize("period", ["M", "Q"])
-def test_months_and_quarters_may_go_on_rising(period):
-    when = pd.period_range("2020", periods=8, freq=period).astype(str)
+def test_a_model_of_certify_warns_of_one_amount_in_text():
+    model, rows = MODELS["certify"](), NEW.assign(nitrate=["£5", *NEW.nitrate[1:]])
+    for call in (model.predict, model.decision_function):
+        with pytest.warns(UserWarning, match="'£5' would count as missing"):
+            call(rows)
+
+
+@pytest.mark.parametrize(
+    ("period", "style"), [("M", "%Y-%m"), ("M", "%b %Y"), ("Q", "%YQ%q")]
+)
+def test_months_and_quarters_may_go_on_rising(period, style):
+    when = pd.period_range("2020", periods=8, freq=period).strftime(style)
     X = OLD[0].assign(when=np.resize(when[:4], 300))
     clf = fit(X, OLD[1], encoded(LogisticRegression()))
     assert len(clf.predict(NEW.assign(when=np.resize(when[4:], 100)))) == 100

@@ -59,6 +59,7 @@ COPIES = {
     "times in seconds": np.column_stack([NOISE[FOUR], 1.7e9 + np.arange(600) / 3]),
     "shuffled seconds": copied(saved=1.7e9 + 1e6 * np.sin(np.arange(600))),
     "serial numbers": copied(ref=[f"INV-{k:04}" for k in range(600)]),
+    "random keys": copied(key=[f"{k:x}" for k in 40507 * np.arange(1, 601)]),
     "a coarse table": np.column_stack([(15 * NOISE[:, 0]).round(), FLAGS[:, :3]])[FOUR],
     "shuffled row numbers": copied(n=RNG.permutation(600)),
     "one column and flags": np.column_stack([NOISE[:, 0], FLAGS[:, :3]])[FOUR],
@@ -413,7 +414,9 @@ def test_a_class_resampled_from_one_finely_rounded_column_is_allowed_for():
     assert fit((4 * X[kept, :1]).round(2), y[kept]).recall_bounds_[1] < 0.1
 
 
-@pytest.mark.parametrize("name", ["MRN", "pid", "user_uid"])
+@pytest.mark.parametrize(
+    "name", ["MRN", "pid", "user_uid", "Patient #", "USUBJID", "hhid"]
+)
 def test_the_usual_short_names_of_an_id_are_known(name):
     with pytest.raises(ValueError, match=f"'{name}' is named like an id"):
         fit(pd.DataFrame({name: GROUPS, "x": X[:, 0]}), Y)

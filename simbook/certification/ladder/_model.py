@@ -167,11 +167,11 @@ class Model:
     def _checked_scores(self, X: Any, refuse: bool) -> Array:
         table = self._table(X)
         warn_if_unnamed(X, self._column_names, "the model")
-        if self._profile is None:  # all that can be checked is what the encoder knows
-            with tolerating(0.5 if refuse else 1):
-                check_usable(self._encoder.columns, table)
-        else:
+        if self._profile is not None:
             self._profile.check(self._profile.respell(table), self._scores, refuse)
+        # A stray "£5" counted as a gap in the bound. Only an old model refuses it.
+        with tolerating(not refuse or self._profile is not None):
+            check_usable(self._encoder.columns, table)
         return self._scores(table)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
