@@ -13,6 +13,7 @@ from . import rademacher as rademacher
 from . import related as related
 from . import similarity as similarity
 from . import solvers as solvers
+from . import support as support
 from .certification import CertifiedClassifier as CertifiedClassifier
 from .certification import certify as certify
 from .classifier import SimilarityClassifier as SimilarityClassifier

@@ -78,7 +78,6 @@ class SimilarityClassifier(ClassifierMixin, BaseEstimator):
 
     Examples
     --------
-    >>> import simbook as sb
     >>> X, y = [[-2.0], [-1.0], [1.0], [3.0]], ["no", "no", "yes", "yes"]
     >>> sb.SimilarityClassifier().fit(X, y).predict([[-1.5], [2.0]]).tolist()
     ['no', 'yes']
@@ -254,8 +253,10 @@ class SimilarityClassifier(ClassifierMixin, BaseEstimator):
         It holds however ``lam`` and the norm were chosen, and needs no domain: see
         :book:`Theorem 9.18 <09d-training-rows#theorem-9-18>`. The rows must be
         independent draws, and **the features must be fixed in advance**: a scaler or a
-        vocabulary fitted to the same rows is not covered. The bound is smallest for a
-        classifier with few features, as "l1" learns.
+        vocabulary fitted to the same rows is not covered. The constant is one of the
+        features, so if you choose ``fit_intercept`` after seeing the sample, pass
+        ``delta / 2``. The bound is smallest for a classifier with few features, as
+        "l1" learns.
 
         Parameters
         ----------
@@ -300,13 +301,26 @@ class SimilarityClassifier(ClassifierMixin, BaseEstimator):
         ----------
         domain : Ball or Box
             A set that holds every possible row of ``X``, without the constant.
-        delta : float
+        delta : float, default 0.05
             The largest probability with which the bound may fail.
-        adaptive : bool
-            False gives Theorem 2, for which ``lam`` and ``margin`` must be fixed in
-            advance too. True gives Proposition 5.5, which grows with the norm of the
-            matrix that was learnt. It holds however those two were chosen, and is
-            usually far smaller.
+        adaptive : bool, default False
+            False gives :book:`Theorem 2 <05-guaranteed-classification#theorem-2>`, for
+            which ``lam`` and ``margin`` must be fixed in advance too. True gives
+            :book:`Proposition 5.5 <05-guaranteed-classification#proposition-5-5>`,
+            which grows with the norm of the matrix that was learnt. It holds however
+            those two were chosen, and is usually far smaller.
+
+        Returns
+        -------
+        Bound
+            Its ``value`` is the bound, and its ``terms`` are the parts.
+
+        Examples
+        --------
+        >>> rho = sb.datasets.TwoBalls(offset=0.75, radius=0.25)
+        >>> clf = sb.SimilarityClassifier().fit(*rho.sample(5_000, random_state=0))
+        >>> clf.bound(rho.domain, adaptive=True).vacuous
+        False
         """
         check_is_fitted(self, "coef_")
         if isinstance(self._settings["lam"], str) and not adaptive:

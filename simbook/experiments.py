@@ -50,7 +50,6 @@ def repeat(
 
     Examples
     --------
-    >>> import simbook as sb
     >>> def heads(rng):
     ...     return int(rng.binomial(100, 0.5))
     >>> counts = sb.repeat(heads, 200)

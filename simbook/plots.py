@@ -105,7 +105,6 @@ def subplots(nrows: int = 1, ncols: int = 1, **options: Any) -> tuple[Figure, An
 
     Examples
     --------
-    >>> import simbook as sb
     >>> fig, (left, right) = sb.plots.subplots(1, 2)
     >>> len(fig.axes)
     2
@@ -147,7 +146,6 @@ def sample(
 
     Examples
     --------
-    >>> import simbook as sb
     >>> fig, ax = sb.plots.subplots()
     >>> sb.plots.sample(ax, [[0, 1], [1, 0]], [1, -1]).get_xlabel()
     '$x^1$'
@@ -208,7 +206,6 @@ def boundary(
 
     Examples
     --------
-    >>> import simbook as sb
     >>> fig, ax = sb.plots.subplots()
     >>> len(sb.plots.boundary(ax, [1.0, -1.0], margins=True).lines)
     3
@@ -282,7 +279,6 @@ def matrix(
 
     Examples
     --------
-    >>> import simbook as sb
     >>> fig, ax = sb.plots.subplots()
     >>> ax = sb.plots.matrix(ax, [[2.0, 0.0], [0.0, -1.0]], names=["age", "dose"])
     >>> ax.images[0].get_clim()
@@ -378,7 +374,6 @@ def show(fig: Figure, *, alt: str) -> None:
 
     Examples
     --------
-    >>> import simbook as sb
     >>> fig, ax = sb.plots.subplots()
     >>> sb.plots.show(fig, alt="Empty axes.")  # doctest: +ELLIPSIS
     {'image/png': ..., 'text/plain': 'Figure: Empty axes.'}

@@ -107,6 +107,10 @@ def pairwise_error(
     threshold : float
         A pair that scores above it is taken to share a class.
 
+    Returns
+    -------
+    float
+
     Examples
     --------
     >>> sb.related.pairwise_error([[0.25]], [[2], [-1]], [1, -1])
@@ -131,6 +135,13 @@ def learn_from_pairs(X: ArrayLike, y: ArrayLike, *, lam: float) -> tuple[Array, 
         Labels, each -1 or +1.
     lam : float
         The weight of the penalty: the larger, the smaller the matrix.
+
+    Returns
+    -------
+    A : array of shape (d, d)
+        A symmetric matrix, which scores two rows by ``x @ A @ x2``.
+    threshold : float
+        A pair that scores above it is taken to share a class.
 
     Examples
     --------
@@ -162,6 +173,10 @@ def learn_kernel(grams: ArrayLike, y: ArrayLike, *, lam: float) -> Array:
     lam : float
         The penalty is ``lam`` times the sum of the weights.
 
+    Returns
+    -------
+    array of shape (k,)
+
     Examples
     --------
     >>> import numpy as np
@@ -192,8 +207,8 @@ def goodness(
 ) -> tuple[float, float]:
     """Return the ε and τ of Definition 2, with the rows as the whole distribution.
 
-    In :book:`Definition 2 <03-related-work#definition-2>`, ε is the mean hinge loss of
-    a vote, and τ the share of rows that vote. On a sample, the result is an estimate.
+    :book:`Definition 2 <03-related-work#definition-2>` calls a similarity good if a
+    vote weighted by it predicts well. On a sample, the result is an estimate.
 
     Parameters
     ----------
@@ -205,6 +220,13 @@ def goodness(
         The margin by which the vote should favour the right class.
     reasonable : array of shape (m,), optional
         True for each row that votes. By default all do.
+
+    Returns
+    -------
+    epsilon : float
+        The mean hinge loss of the vote.
+    tau : float
+        The share of rows that vote.
 
     Examples
     --------
@@ -241,6 +263,10 @@ def landmark_classifier(scores: ArrayLike, y: ArrayLike, *, gamma: float) -> Arr
     gamma : float
         The margin. The absolute sum of the weights is at most ``1 / gamma``.
 
+    Returns
+    -------
+    array of shape (k,)
+
     Examples
     --------
     >>> scores = [[1.0, 0.5], [-1.0, 0.5]]
@@ -275,6 +301,11 @@ def learn_squared(
         The weight of the penalty: the larger, the smaller the matrix.
     voters_mean : array of shape (d,), optional
         The mean of label times row over the examples that vote, by default all.
+
+    Returns
+    -------
+    array of shape (d, d)
+        The learnt matrix, which is symmetric.
 
     Examples
     --------

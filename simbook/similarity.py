@@ -58,8 +58,7 @@ def similarity_score(
 ) -> Array:
     r"""Return :math:`K_A(x, x') = x^\top A x'` for each row of ``X`` and of ``X2``.
 
-    The result is an array with a row for each row of ``X``. See
-    :book:`Chapter 2 <02a-formulation#equation-1>`.
+    These are the scores that :book:`(1) <02a-formulation#equation-1>` averages.
 
     Parameters
     ----------
@@ -67,6 +66,15 @@ def similarity_score(
         A symmetric matrix, in any form that :func:`learn_similarity` returns.
     X, X2 : arrays or sparse arrays of shapes (n, d) and (n2, d)
         The rows to compare. Over 250 million pairs are refused.
+
+    Returns
+    -------
+    array of shape (n, n2)
+        Entry (i, j) is the score of row i of ``X`` with row j of ``X2``.
+
+    Returns
+    -------
+    array of shape (d,)
 
     Examples
     --------
@@ -146,6 +154,11 @@ def similarity_error(
         By how much a row should be more similar, on average, to its own class than to
         the other: the paper's r.
 
+    Returns
+    -------
+    float
+        0 if every row meets the margin, and 1 if A is zero. It is not an error rate.
+
     Examples
     --------
     >>> sb.similarity_error([[0.25]], [[3], [-1]], [1, -1])
@@ -180,6 +193,11 @@ def true_similarity_error(
     margin : float
         By how much a row should be more similar, on average, to its own class than to
         the other: the paper's r.
+
+    Returns
+    -------
+    float
+        0 if every input meets the margin, and 1 if A is zero. It is not an error rate.
 
     Examples
     --------
@@ -216,6 +234,11 @@ def lambda_max(
     margin : float
         By how much a row should be more similar, on average, to its own class than to
         the other: the paper's r.
+
+    Returns
+    -------
+    float
+        With ``lam`` at or above it, :func:`learn_similarity` learns nothing.
 
     Examples
     --------

@@ -49,7 +49,6 @@ def setting(
 
     Examples
     --------
-    >>> import simbook as sb
     >>> sb.setting("m", 20, between=(8, 30))
     20
     """

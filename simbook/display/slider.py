@@ -72,7 +72,6 @@ def explore(
 
     Examples
     --------
-    >>> import simbook as sb
     >>> def draw(slope, colour):
     ...     fig, ax = sb.plots.subplots()
     ...     ax.plot([0, 1], [0, slope], color=colour)

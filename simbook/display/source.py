@@ -39,7 +39,6 @@ def source(*functions: Callable[..., Any]) -> None:
 
     Examples
     --------
-    >>> import simbook as sb
     >>> sb.source(sb.get_norm("l1").value)
     # simbook/norms/built_in.py, class L1
     def value(self, A: Array) -> float:

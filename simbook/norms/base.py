@@ -27,6 +27,7 @@ class Norm(ABC):
     :book:`(2) <02a-formulation#equation-2>`. Add :meth:`outer_dual` for ``x_star`` and
     the empirical Rademacher averages, and :meth:`rademacher_bound` for a guarantee.
     With an intercept, d counts the constant feature, which comes last.
+    :book:`Chapter 6 <06-rademacher-averages#a-norm-of-your-own>` writes all five.
 
     Methods that contradict each other are refused, and so is one inherited from a norm
     whose :meth:`value` you changed. Passing these checks proves nothing.

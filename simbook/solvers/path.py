@@ -29,6 +29,8 @@ _SHORTER = "Use fewer values of lam, or call learn_similarity in a loop."
 class SimilarityPath:
     """The solutions of (2) for n penalties: a :class:`SimilarityFit` in each row.
 
+    :func:`similarity_path` returns one, and :book:`Chapter 8 <08d-paths>` draws some.
+
     Attributes
     ----------
     lams : array of shape (n,)
@@ -92,6 +94,11 @@ def similarity_path(
         "auto" for the fast solver, or "cvxpy" for the reference solver.
     tol : float, 1e-6 by default
         A ConvergenceWarning is raised if a gap exceeds ``tol`` times its objective.
+
+    Returns
+    -------
+    SimilarityPath
+        Its ``A[i]`` is the matrix learnt with its ``lams[i]``.
 
     Examples
     --------

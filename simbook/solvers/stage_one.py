@@ -26,6 +26,9 @@ TOL = 1e-6
 class SimilarityFit:
     """The solution of (2), with the evidence that it is one.
 
+    :func:`learn_similarity` returns one. The evidence is a duality gap:
+    :book:`Proposition 8.8 <08b-duality#proposition-8-8>`.
+
     Attributes
     ----------
     A : array of shape (d, d)
@@ -95,6 +98,11 @@ def learn_similarity(
     tol : float, 1e-6 by default
         A ConvergenceWarning is raised if the gap exceeds ``tol`` times the objective.
         The fast solver aims a thousand times lower.
+
+    Returns
+    -------
+    SimilarityFit
+        Its ``A`` is the learnt matrix.
 
     Examples
     --------

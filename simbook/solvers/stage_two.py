@@ -31,6 +31,9 @@ _ROUNDING = 1e-12
 class SeparatorFit:
     """The solution of (6), with the evidence that it is one.
 
+    :func:`learn_separator` returns one. The evidence is a duality gap:
+    :book:`Proposition 8.11 <08b-duality#proposition-8-11>`.
+
     Attributes
     ----------
     alpha : array of shape (m,)
@@ -98,7 +101,6 @@ def two_stages(
     Examples
     --------
     >>> import numpy as np
-    >>> import simbook as sb
     >>> X, y = np.array([[2.0], [-2.0]]), np.array([1.0, -1.0])
     >>> fit = sb.solvers.two_stages(X, y, "l1", 1.0)
     >>> fit.A.round(4), fit.coef.round(4)
@@ -143,6 +145,11 @@ def learn_separator(
         "auto" for the fast solver, or "cvxpy" for the reference solver.
     tol : float, 1e-6 by default
         A ConvergenceWarning is raised if the gap exceeds ``tol``.
+
+    Returns
+    -------
+    SeparatorFit
+        The sign of ``x @ coef`` predicts the label of a row x.
 
     Examples
     --------

@@ -24,7 +24,9 @@ _BLOCK_ENTRIES = 2**20
 class Factored:
     """The symmetric d x d matrix ``factors @ core @ factors.T``, never written out.
 
-    It can be multiplied by a vector or a matrix, and scaled by a number.
+    It can be multiplied by a vector or a matrix, and scaled by a number. On wide data
+    the Frobenius and trace norms return one, since their solutions have rank two at
+    most: :book:`Proposition 8.4 <08-solving-it#proposition-8-4>` and the one after it.
 
     Parameters
     ----------
@@ -36,8 +38,7 @@ class Factored:
     Examples
     --------
     >>> import numpy as np
-    >>> from simbook.support.matrices import Factored
-    >>> A = Factored(np.array([[1.0], [2.0]]), np.array([[3.0]]))
+    >>> A = sb.support.matrices.Factored(np.array([[1.0], [2.0]]), np.array([[3.0]]))
     >>> A @ np.array([1.0, 0.0])
     array([3., 6.])
     >>> (A / 3).toarray()

@@ -104,6 +104,12 @@ def test_a_name_loads_only_what_it_needs(code, unwanted):
     assert not (unwanted | {"cvxpy", "matplotlib"}) & loaded
 
 
+def test_a_name_inside_a_wing_is_reached_with_nothing_else_loaded():
+    assert "simbook.support.matrices" in modules_loaded_by(
+        "sb.support.matrices.Factored"
+    )
+
+
 def test_every_name_on_offer_is_listed_and_loads():
     assert {"certify", "plots", "explore"} <= set(dir(simbook))
     assert all(getattr(simbook, name) is not None for name in simbook.__all__)
