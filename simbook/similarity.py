@@ -72,10 +72,6 @@ def similarity_score(
     array of shape (n, n2)
         Entry (i, j) is the score of row i of ``X`` with row j of ``X2``.
 
-    Returns
-    -------
-    array of shape (d,)
-
     Examples
     --------
     >>> sb.similarity_score([[1, 0], [0, -1]], [[1, 2]], [[3, 1], [0, 1]])
@@ -107,6 +103,10 @@ def signed_mean(X: ArrayLike | Data, y: ArrayLike) -> Array:
         One row for each example.
     y : array of shape (m,)
         Labels, each -1 or +1.
+
+    Returns
+    -------
+    array of shape (d,)
 
     Examples
     --------

@@ -20,6 +20,7 @@ MOVED = {
     "simbook.certification._report.Report": "simbook.certification.ladder._report.Report",
     "simbook.certification._sphere.Encoder": "simbook.certification.ladder._model.Encoder",
     "simbook.certification._summary.Summary": "simbook.certification.summary.Summary",
+    "simbook.datasets._catalogue.DatasetInfo": "simbook.datasets.real.DatasetInfo",
     "simbook.norms.frobenius.Frobenius": "simbook.norms.built_in.Frobenius",
     "simbook.norms.l1.L1": "simbook.norms.built_in.L1",
     "simbook.norms.l21.L21": "simbook.norms.built_in.L21",

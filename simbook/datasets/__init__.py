@@ -1,7 +1,6 @@
 """Real data sets, your own files, and distributions whose true risks are known."""
 
-from simbook.datasets._catalogue import DatasetInfo
-from simbook.datasets.real import NAMES, info, load
+from simbook.datasets.real import NAMES, DatasetInfo, info, load
 from simbook.datasets.synthetic import Finite, TwoBalls, xor
 from simbook.tables.reading import read
 

@@ -16,7 +16,7 @@ from simbook.domains import Domain
 from simbook.norms.base import Norm, Size
 from simbook.norms.splits import Split, least_longest_row
 from simbook.support.linalg import singular_values, small_equivalent, written_block
-from simbook.support.matrices import Array, row_norms, when_not_dense
+from simbook.support.matrices import Array, used_row_norms, when_not_dense
 
 if TYPE_CHECKING:
     import cvxpy as cp
@@ -25,11 +25,11 @@ if TYPE_CHECKING:
 class L1(Norm):
     """The sum of the absolute entries. Its dual is the largest absolute entry."""
 
-    @when_not_dense(lambda A: row_norms(A, 1).sum())
+    @when_not_dense(lambda A: used_row_norms(A, 1).sum())
     def value(self, A: Array) -> float:
         return float(np.abs(A).sum())
 
-    @when_not_dense(lambda B: row_norms(B, np.inf).max())
+    @when_not_dense(lambda B: used_row_norms(B, np.inf).max())
     def dual(self, B: Array) -> float:
         return float(np.abs(B).max())
 
@@ -54,7 +54,7 @@ class L1(Norm):
 class Frobenius(Norm):
     """The root of the sum of the squared entries. It is its own dual."""
 
-    @when_not_dense(lambda A: np.linalg.norm(row_norms(A, 2)))
+    @when_not_dense(lambda A: np.linalg.norm(used_row_norms(A, 2)))
     def value(self, A: Array) -> float:
         return float(np.linalg.norm(A, "fro"))
 
@@ -80,11 +80,11 @@ class Frobenius(Norm):
 class L21(Norm):
     """The sum of the Euclidean lengths of the rows. Its dual is the longest row."""
 
-    @when_not_dense(lambda A: row_norms(A, 2).sum())
+    @when_not_dense(lambda A: used_row_norms(A, 2).sum())
     def value(self, A: Array) -> float:
         return float(np.linalg.norm(A, axis=1).sum())
 
-    @when_not_dense(lambda B: row_norms(B, 2).max())
+    @when_not_dense(lambda B: used_row_norms(B, 2).max())
     def dual(self, B: Array) -> float:
         return float(np.linalg.norm(B, axis=1).max())
 

@@ -59,7 +59,6 @@ def choose_lam(
     norm: Norm,
     *,
     intercept: bool = True,
-    groups: Indices | None = None,
     folds: int = 5,
     mu: Array | None = None,
 ) -> Choice:
@@ -68,12 +67,12 @@ def choose_lam(
     The loss can lie level, or rise, before it falls. So we try eight values whatever
     happens, and up to eight more while the last is the best or none beats a constant.
 
-    ``intercept`` says whether ``X`` has a constant feature. Rows with the same number
-    in ``groups`` stay in one fold. ``mu`` is the signed mean, if it is at hand.
+    ``intercept`` says whether ``X`` has a constant feature. ``mu`` is the signed mean,
+    if it is at hand.
     """
     mu = rounded_signed_mean(X, y) if mu is None else mu
     lams = SHARES * lam_scale(X, y, mu, norm, intercept)
-    return best_lam(X, y, norm, lams, deal_folds(y, groups, folds))
+    return best_lam(X, y, norm, lams, deal_folds(y, n=folds))
 
 
 def best_lam(

@@ -93,11 +93,6 @@ def dense(M: Any) -> Array:
     return M.toarray() if hasattr(M, "toarray") else M
 
 
-def dense_if_full(X: Data) -> Data:
-    """Write out a block that has over a tenth of its entries: it is faster so."""
-    return dense(X) if 10 * X.size > X.shape[0] * X.shape[1] else X
-
-
 def with_constant(X: Data) -> Data:
     """Add a last feature that is always 1."""
     ones = np.ones((X.shape[0], 1))
@@ -150,22 +145,12 @@ def restrict(A: Matrix, features: Indices) -> Matrix:
     return A if len(features) == A.shape[0] else A[np.ix_(features, features)]
 
 
-def extend(block: Matrix, features: Indices, d: int) -> Matrix:
-    """Undo :func:`restrict`, with zeros elsewhere, and without a d x d array."""
-    k = len(features)
-    spread = sparse.csr_array((np.ones(k), (features, np.arange(k))), shape=(d, k))
-    if isinstance(block, Factored):
-        factors = spread @ sparse.csr_array(block.factors)
-        return Factored(dense_if_full(factors), block.core)
-    return spread @ sparse.csr_array(block) @ spread.T.tocsr()
-
-
 def triangle(P: Array) -> Any:
     """Return a small triangular R such that ``R @ x`` is as long as ``P @ x``."""
     return np.linalg.qr(P, mode="r")
 
 
-def row_norms(A: Matrix, p: float) -> Array:
+def used_row_norms(A: Matrix, p: float) -> Array:
     """Return the p-norms of the rows of ``A`` that are not zero.
 
     Unless p is 2, factors must be multiplied out, which is done a few rows at a time.

@@ -26,6 +26,7 @@ from itertools import count
 from typing import TypeVar
 
 import numpy as np
+from scipy import sparse
 from scipy.linalg import qr
 
 from simbook.solvers.fast.constraints.base import NormConstraints, SparseConstraints
@@ -38,11 +39,10 @@ from simbook.support.checks import Mask
 from simbook.support.matrices import (
     Array,
     Data,
+    Factored,
     Indices,
     Matrix,
     dense,
-    dense_if_full,
-    extend,
     features_used,
     restrict,
     scale_rows,
@@ -92,8 +92,23 @@ def stage_one(
             block = dense(block)
     else:
         features, block, solution = _solve_in_span(Z, u, kind, tolerance)
-    M = extend(block, features, d) if limits.is_wide(X) or len(features) < d else block
+    M = _extend(block, features, d) if limits.is_wide(X) or len(features) < d else block
     return M if limits.is_wide(X) else dense(M), solution.beta, solution.n_iter
+
+
+def _extend(block: Matrix, features: Indices, d: int) -> Matrix:
+    """Undo ``restrict``, with zeros elsewhere, and without a d x d array."""
+    k = len(features)
+    spread = sparse.csr_array((np.ones(k), (features, np.arange(k))), shape=(d, k))
+    if isinstance(block, Factored):
+        factors = spread @ sparse.csr_array(block.factors)
+        return Factored(_dense_if_full(factors), block.core)
+    return spread @ sparse.csr_array(block) @ spread.T.tocsr()
+
+
+def _dense_if_full(X: Data) -> Data:
+    """Write out a block that has over a tenth of its entries: it is faster so."""
+    return dense(X) if 10 * X.size > X.shape[0] * X.shape[1] else X
 
 
 def _distinct_columns(Z: Data) -> Indices:
@@ -112,7 +127,7 @@ def _solve_in_span(
     (m, d), features = Z.shape, np.arange(len(u))
     if not isinstance(Z, np.ndarray):
         features = np.flatnonzero(np.bincount(Z.indices, minlength=d))
-        Z, u = dense_if_full(Z[:, features]), u[features]
+        Z, u = _dense_if_full(Z[:, features]), u[features]
     if isinstance(Z, np.ndarray) and m + 1 < len(u) and m < limits.MAX_SIDE:
         basis, coordinates = qr(np.vstack([u, Z]).T, mode="economic")
         u_rotated, Z_rotated = coordinates[:, 0], coordinates[:, 1:].T.copy()
@@ -167,7 +182,7 @@ def solve_on_few_features(
     aim = tolerance if inside.all() else max(tolerance, ROUGH)
     constraints, guess, n_iter = constraints_for(kind, u[inside]), None, 0
     for _ in progress(count(), "Adding features"):
-        Z_inside = dense_if_full(Z if inside.all() else Z[:, inside])
+        Z_inside = _dense_if_full(Z if inside.all() else Z[:, inside])
         solution = solve_for_w(Z_inside, constraints, aim, guess)
         n_iter += solution.n_iter
         v = solution.beta @ Z

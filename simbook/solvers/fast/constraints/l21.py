@@ -24,7 +24,7 @@ from simbook.solvers.fast.constraints.base import (
 )
 from simbook.support.checks import Array, Mask
 from simbook.support.linalg import plus_diagonal, symmetric_outer
-from simbook.support.matrices import Factored, Matrix, features_used, row_norms
+from simbook.support.matrices import Factored, Matrix, features_used, used_row_norms
 
 
 class L21Constraints(SparseConstraints):
@@ -107,7 +107,7 @@ def bound_from_solution(v: Array, u: Array, A: Matrix) -> float:
     usually tight if ``A`` solves stage one.
     """
     eta = np.zeros(len(u))
-    eta[features_used(A)] = row_norms(A, 2)
+    eta[features_used(A)] = used_row_norms(A, 2)
     core = peel(v, u, 1.0, keep=eta > 0)
     split = split_pair(v[core], u[core], eta[core] / eta.max() + 1e-14)
     return float(np.sqrt(max(1.0, split.squares.max())))
