@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import matplotlib.pyplot as plt
+import numpy as np
 from IPython import get_ipython
 from matplotlib.figure import Figure
 from PIL import Image, ImageChops
@@ -91,13 +92,17 @@ def trim_height(image: Image.Image, margin: int = 10) -> Image.Image:
 
 
 def reduce_colours(image: Image.Image, size: int) -> Image.Image:
-    """Keep ``size`` colours. That may tint the white ground, so restore it."""
+    """Keep ``size`` colours, without tinting the ground or any other flat area.
+
+    Each entry of the palette becomes the commonest of the colours that it stands for.
+    """
     reduced = image.quantize(size, Image.Quantize.MAXCOVERAGE)
-    palette = reduced.getpalette() or []
-    for start in range(0, len(palette), 3):
-        if min(palette[start : start + 3]) >= 250:
-            palette[start : start + 3] = [255, 255, 255]
-    reduced.putpalette(palette)
+    palette = np.reshape(reduced.getpalette() or [], (-1, 3)).astype(np.uint8)
+    pixels = np.dstack([reduced, image]).view(np.uint32)  # entry, red, green, blue
+    kinds, counts = np.unique(pixels, return_counts=True)
+    for entry, *colour in kinds[np.argsort(counts)].view(np.uint8).reshape(-1, 4):
+        palette[entry] = colour
+    reduced.putpalette(palette.tobytes())
     return reduced
 
 

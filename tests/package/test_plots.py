@@ -158,3 +158,11 @@ def test_bad_input_is_named(ax, call, message):
 
 def test_every_norm_has_a_colour_and_a_label():
     assert list(plots.NORM_LABELS) == list(plots.NORM_COLOURS) == list(NORMS)
+
+
+def test_few_colours_leave_flat_areas_untinted():
+    pixels = np.random.default_rng(0).integers(200, 256, (60, 60, 3), dtype=np.uint8)
+    pixels[:20], pixels[20:40] = 255, 210
+    reduced = reduce_colours(Image.fromarray(pixels), 16).convert("RGB")
+    assert len(reduced.getcolors()) <= 16
+    assert np.array_equal(np.asarray(reduced)[:40], pixels[:40])
