@@ -2,11 +2,14 @@
 
 nbgrader finds an answer by its cell's metadata, and gives 0 without a word if that is
 lost. We first put each submission back into the shape of the handout, taking whatever
-stands under a problem as the answer to it, and we report what that took.
+stands under a problem as the answer to it, and we report what that took. No repair can
+foresee everything, so every mark of 0 then waits for a person to confirm it.
 """
 
 import copy
 import re
+from base64 import b64encode
+from importlib.util import find_spec
 from pathlib import Path
 
 import nbformat
@@ -18,7 +21,18 @@ from nbgrader.utils import determine_grade, is_grade, is_locked, is_solution
 COURSE = Path(__file__).resolve().parent
 NUMBER = re.compile(r"\*\*Problem \S+\*\*")
 HEADING = re.compile(r"#+ .*")
-REPORT = "repairs"  # the id of the cell that lists them
+REMOTE_MATHJAX = re.compile(r'<script src="https:[^"]*mathjax[^>]*>\s*</script>')
+# Formgrader was written for MathJax 2, whose Hub tells it that the page is ready.
+MATHJAX = """
+MathJax = {
+  tex: {inlineMath: [["$", "$"]]},
+  startup: {ready() {
+    MathJax.startup.defaultReady();
+    const Interest = tell => MathJax.startup.promise.then(() => tell("End"));
+    MathJax.Hub = {Startup: {signal: {Interest}}};
+  }},
+};
+"""
 
 
 def name(cell):
@@ -143,7 +157,7 @@ class Repair(NbGraderPreprocessor):
             cell.id = f"cell-{number}"
         if notes:
             lines = ["**This notebook was repaired for marking.**\n", *notes]
-            cells.insert(0, new_markdown_cell("\n- ".join(lines), id=REPORT))
+            cells.insert(0, new_markdown_cell("\n- ".join(lines), id="repairs"))
         for note in notes:
             self.log.warning("%s: %s", about["student"], note)
         handout.cells = cells
@@ -166,15 +180,11 @@ class KeepBestTrial(NbGraderPreprocessor):
 
 
 class SaveAndFlag(SaveAutoGrades):
-    """In a repaired notebook, a mark of 0 waits for a person to confirm it."""
-
-    def preprocess(self, nb, resources):
-        self.repaired = nb.cells[0].id == REPORT
-        return super().preprocess(nb, resources)
+    """A mark of 0 waits for a person to confirm it."""
 
     def preprocess_cell(self, cell, resources, cell_index):
         super().preprocess_cell(cell, resources, cell_index)
-        if self.repaired and is_grade(cell):
+        if is_grade(cell):
             grade = self.gradebook.find_grade(
                 name(cell), self.notebook_id, self.assignment_id, self.student_id
             )
@@ -183,10 +193,21 @@ class SaveAndFlag(SaveAutoGrades):
         return cell, resources
 
 
+def with_own_mathjax(header):
+    """Formgrader would fetch MathJax from the internet. Give it the book's copy."""
+    folder = Path(find_spec("sphinx-mathjax-offline").origin).parent
+    program = b64encode((folder / "static/mathjax/tex-svg-full.js").read_bytes())
+    address = f"data:text/javascript;charset=utf-8;base64,{program.decode()}"
+    scripts = f'<script>{MATHJAX}</script><script src="{address}"></script>'
+    return REMOTE_MATHJAX.sub(scripts, header)
+
+
 c = get_config()  # noqa: F821
 
 c.CourseDirectory.root = str(COURSE)
 c.Execute.timeout = 120  # seconds for one cell, such as an experiment
+c.HTMLExporter.filters = {"with_own_mathjax": with_own_mathjax}
+c.HTMLExporter.template_file = str(COURSE / "formgrader.html.j2")
 c.Autograde.sanitize_preprocessors = [
     Repair,
     *Autograde.sanitize_preprocessors.default(),

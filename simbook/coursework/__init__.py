@@ -5,7 +5,9 @@ a property that only the right answer has, or a special case with a closed form.
 Those of sets 1 to 5 are here. Any other stands in its problem's own notebook.
 """
 
+import sys
 import warnings
+from contextlib import redirect_stderr
 
 import numpy as np
 
@@ -55,9 +57,11 @@ def check(
         )
     if not callable(function):
         raise ValueError("Pass the function itself, without calling it.")
+    if not __debug__:
+        raise RuntimeError("The checks use assert. Run Python without -O.")
     attempt = Attempt(function)
-    # nbgrader gives no marks to a cell that prints a warning, even a harmless one.
-    with warnings.catch_warnings(action="ignore"):
+    # nbgrader gives no marks to a cell that writes to stderr, even harmlessly.
+    with warnings.catch_warnings(action="ignore"), redirect_stderr(sys.stdout):
         try:
             (using or CHECKS[problem])(attempt, np.random.default_rng(seed))
         except AssertionError as wrong:

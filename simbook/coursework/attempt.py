@@ -60,12 +60,6 @@ class Attempt:
         return f"{name}({', '.join(map(_shown, self.arguments))})"
 
 
-def require(condition: Any, message: str) -> None:
-    """Stop the check with ``message`` unless ``condition`` holds."""
-    if not condition:
-        raise WrongAnswer(message)
-
-
 def close(a: ArrayLike, b: ArrayLike) -> bool:
     """Say whether two answers agree to about six digits."""
     return bool(np.allclose(a, b, rtol=1e-6, atol=1e-9))
@@ -81,7 +75,7 @@ def compare(got: Any, right: Any, mistakes: dict[str, Any], otherwise: str) -> N
 def diagnose(mistakes: dict[str, Any], otherwise: str) -> NoReturn:
     """Reject an answer, with the message of the first mistake that was made."""
     for message, made in mistakes.items():
-        require(not made, message)
+        assert not made, message
     raise WrongAnswer(otherwise)
 
 
@@ -97,17 +91,16 @@ def size(rng: np.random.Generator, least: int) -> int:
 
 
 def _numbers(result: Any, shape: tuple[int, ...]) -> Array | float:
-    require(result is not None, "Your function returned None. Is `return` missing?")
+    assert result is not None, "Your function returned None. Is `return` missing?"
     wanted = f"an array of shape {shape}" if shape else "one number"
     try:
         values = np.asarray(result, dtype=float)
     except (TypeError, ValueError):
         raise WrongAnswer(f"Return {wanted}, not a {type(result).__name__}.") from None
-    require(values.shape == shape, f"Return {wanted}; yours has shape {values.shape}.")
-    require(
-        np.isfinite(values).all(),
+    assert values.shape == shape, f"Return {wanted}; yours has shape {values.shape}."
+    assert np.isfinite(values).all(), (
         "Your answer holds NaN or infinity. Look for a division by zero or a "
-        "logarithm of zero on this input.",
+        "logarithm of zero on this input."
     )
     return values if shape else float(values)
 

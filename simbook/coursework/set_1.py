@@ -5,15 +5,7 @@ import tracemalloc
 import numpy as np
 from numpy.random import Generator
 
-from simbook.coursework.attempt import (
-    TRIALS,
-    Attempt,
-    close,
-    compare,
-    draw,
-    require,
-    size,
-)
+from simbook.coursework.attempt import TRIALS, Attempt, close, compare, draw, size
 from simbook.norms import NORMS, get_norm
 from simbook.similarity import similarity_error, similarity_score
 from simbook.support.checks import Array
@@ -52,10 +44,9 @@ def _needs_little_memory(attempt: Attempt, rng: Generator) -> None:
         _, peak = tracemalloc.get_traced_memory()
     finally:
         tracemalloc.stop()
-    require(
-        peak < 4 * m * m,
+    assert peak < 4 * m * m, (
         "Your values are right, but you build an m x m array. Start from the sum of "
-        "all the signed examples, as in Proposition 2.1.",
+        "all the signed examples, as in Proposition 2.1."
     )
 
 
@@ -67,24 +58,21 @@ def best_response(attempt: Attempt, rng: Generator) -> None:
         length, gain, best = norm.value(A), np.sum(A * B), norm.dual(B)
         if close(length, 1) and close(gain, best):
             continue
-        require(
-            not (close(norm.value(A.T), 1) and close(np.sum(A.T * B), best)),
-            "Your matrix is the transpose of a right answer.",
+        assert not (close(norm.value(A.T), 1) and close(np.sum(A.T * B), best)), (
+            "Your matrix is the transpose of a right answer."
         )
-        require(
-            not (name == "l21" and np.count_nonzero(A.any(axis=0)) == 1),
-            "You kept a column. The (2,1) norm adds up the lengths of the rows.",
+        assert not (name == "l21" and np.count_nonzero(A.any(axis=0)) == 1), (
+            "You kept a column. The (2,1) norm adds up the lengths of the rows."
         )
-        require(close(length, 1), f"Your matrix has {name} norm {length:.4g}, not 1.")
-        require(not close(gain, -best), "Your matrix has the wrong sign.")
-        require(
-            not (name == "l1" and close(gain, B.max())),
-            "You took the largest entry. A negative one may be larger in size.",
+        assert close(length, 1), f"Your matrix has {name} norm {length:.4g}, not 1."
+        assert not close(gain, -best), "Your matrix has the wrong sign."
+        assert not (name == "l1" and close(gain, B.max())), (
+            "You took the largest entry. A negative one may be larger in size."
         )
         advice = f"Your matrix gains {gain:.4g}, but the dual norm is {best:.4g}."
         if name == "trace":
             advice += " np.linalg.svd returns the right singular vectors as rows."
-        compare(gain, best, {}, advice)
+        assert close(gain, best), advice
 
 
 def largest_margin(attempt: Attempt, rng: Generator) -> None:
@@ -97,31 +85,25 @@ def largest_margin(attempt: Attempt, rng: Generator) -> None:
             continue
         gamma = attempt(votes, epsilon)
         if least > epsilon:
-            require(gamma == 0, "No margin is good enough here, so return 0.")
+            assert gamma == 0, "No margin is good enough here, so return 0."
             continue
-        require(gamma > 0, "Some positive margin is good enough here.")
-        require(
-            close(_loss(votes, gamma), epsilon) or gamma not in votes,
-            "You returned one of the votes. The answer usually lies between two of "
-            "them, or beyond them all.",
-        )
-        require(
-            close(_loss(votes, gamma), epsilon)
-            or not close(_loss(votes, 1 / gamma), epsilon),
-            "You returned 1 / gamma.",
-        )
+        assert gamma > 0, "Some positive margin is good enough here."
+        if not close(_loss(votes, gamma), epsilon):
+            assert gamma not in votes, (
+                "You returned one of the votes. The answer usually lies between two of "
+                "them, or beyond them all."
+            )
+            assert not close(_loss(votes, 1 / gamma), epsilon), "That is 1 / gamma."
         below, loss, above = (
             _loss(votes, gamma * (1 + step * SEVENTH_DIGIT)) for step in (-1, 0, 1)
         )
-        require(
-            min(below, above) <= epsilon,
-            f"At your margin the mean hinge loss is {loss:.9g}, above epsilon.",
+        assert min(below, above) <= epsilon, (
+            f"At your margin the mean hinge loss is {loss:.9g}, above epsilon."
         )
-        require(
-            above > epsilon,
+        assert above > epsilon, (
             "Your margin is good enough, but so is a larger one. Are seven digits "
             "right? Also, when some votes are negative, the loss can equal epsilon "
-            "at two margins.",
+            "at two margins."
         )
 
 

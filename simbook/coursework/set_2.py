@@ -9,10 +9,10 @@ from simbook.bounds import classifier_bound, similarity_bound
 from simbook.coursework.attempt import (
     TRIALS,
     Attempt,
+    close,
     compare,
     diagnose,
     draw,
-    require,
     size,
 )
 from simbook.support.checks import Array
@@ -22,7 +22,7 @@ def half_width(attempt: Attempt, rng: Generator) -> None:
     for _ in range(TRIALS):
         weights, delta = draw(rng, 0.5, 4, size(rng, 4)), draw(rng, 0.01, 0.2)
         c, epsilon = weights / weights.sum(), attempt(weights, delta)
-        require(epsilon > 0, "A deviation must be positive.")
+        assert epsilon > 0, "A deviation must be positive."
         # We put the answer back into Lemma 1, and look at the exponent.
         exponent, right = 2 * epsilon**2 / (c @ c), math.log(2 / delta)
         uneven = len(c) * (c @ c)
@@ -65,13 +65,13 @@ def best_interval(attempt: Attempt, rng: Generator) -> None:
 
     places = np.arange(10.0)
     advice = "An interval may hold no point, and then its sum is 0."
-    compare(attempt(places, np.full(10, -1)), 0, {}, advice)
+    assert close(attempt(places, np.full(10, -1)), 0), advice
     advice = "An interval may hold every point, the first and the last included."
-    compare(attempt(places, np.full(10, 1)), 10, {}, advice)
+    assert close(attempt(places, np.full(10, 1)), 10), advice
     advice = "Distinct points are right. When points are equal, take all or none."
     for x, signs in cases:
         tied = x // 2
-        compare(attempt(tied, signs), _search(tied, signs), {}, advice)
+        assert close(attempt(tied, signs), _search(tied, signs)), advice
 
 
 def _search(x: Array, signs: Array) -> int:
@@ -88,7 +88,7 @@ def _one_sample_size(attempt: Attempt, rng: Generator) -> None:
     epsilon, kappa = draw(rng, 0.05, 0.3), draw(rng, 0.1, 0.5)
     radius, delta = draw(rng, 1.2, 2), draw(rng, 0.01, 0.2)
     m = attempt(epsilon, kappa, radius, delta)
-    require(m >= 2 and m == int(m), "Return a whole number of examples, rounded up.")
+    assert m >= 2 and m == int(m), "Return a whole number of examples, rounded up."
 
     def gap(n: float, x_star: float, share: float, second: bool = False) -> float:
         bound = classifier_bound if second else similarity_bound

@@ -7,15 +7,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from simbook import rademacher
-from simbook.coursework.attempt import (
-    TRIALS,
-    Attempt,
-    close,
-    compare,
-    draw,
-    require,
-    size,
-)
+from simbook.coursework.attempt import TRIALS, Attempt, close, compare, draw, size
 from simbook.datasets import Finite
 from simbook.domains import Box
 from simbook.support.checks import Array
@@ -76,7 +68,7 @@ def one_hot_average(attempt: Attempt, rng: Generator) -> None:
     n = 2 * int(rng.integers(200, 400))
     right = float(np.prod(1 - 1 / np.arange(2, n + 1, 2)))
     advice = "Small samples are right, but a large one is not. Look for overflow."
-    compare(attempt(np.array([n, 0])), right, {}, advice)
+    assert close(attempt(np.array([n, 0])), right), advice
 
 
 def _by_enumeration(counts: NDArray[np.int64]) -> float:
@@ -95,9 +87,8 @@ def excess_risks(attempt: Attempt, rng: Generator) -> None:
         up, down = rho.error_rate(f + 1e-9), rho.error_rate(f - 1e-9)
         error, hinge = attempt(p, eta, f, shape=(2,))
         right = (up - bayes, risk - 2 * bayes)
-        require(
-            close((error, hinge), right) or not close((hinge, error), right),
-            "Return the excess error first, and the excess hinge risk second.",
+        assert close((error, hinge), right) or not close((hinge, error), right), (
+            "Return the excess error first, and the excess hinge risk second."
         )
         even = _population(np.full(n, 1 / n), eta)
         mistakes = {

@@ -6,15 +6,7 @@ import numpy as np
 from numpy.random import Generator
 from scipy.stats import binom, entropy
 
-from simbook.coursework.attempt import (
-    TRIALS,
-    Attempt,
-    close,
-    diagnose,
-    draw,
-    require,
-    size,
-)
+from simbook.coursework.attempt import TRIALS, Attempt, close, diagnose, draw, size
 from simbook.support.checks import Array
 
 ACCURACY = 1.001e-9  # what the problems ask for, with room for rounding
@@ -27,12 +19,11 @@ def best_multiple(attempt: Attempt, rng: Generator) -> None:
         votes[:2] = draw(rng, -0.3, -0.1), 0.0
         price = 2.0 if trial % 4 == 3 else draw(rng, 0.02, 0.2)
         c = attempt(votes, price)
-        require(c >= 0, "The multiple must not be negative.")
+        assert c >= 0, "The multiple must not be negative."
         if _is_least(c, votes, price):
             continue
-        require(
-            not _is_least(0, votes, price),
-            "At this price the zero matrix is best. Is c = 0 among your candidates?",
+        assert not _is_least(0, votes, price), (
+            "At this price the zero matrix is best. Is c = 0 among your candidates?"
         )
         mistakes = {
             "You sum the losses; take their mean.": _is_least(c, votes, price / m),
@@ -58,8 +49,8 @@ def kl_lower(attempt: Attempt, rng: Generator) -> None:
     for _ in range(TRIALS):
         q, c = draw(rng, 0.2, 0.8), draw(rng, 0.01, 0.1)
         p = attempt(q, c)
-        require(p < q, "The answer lies below q. Have you found the upper root?")
-        require(p > 0, "The answer is positive whenever q is.")
+        assert p < q, "The answer lies below q. Have you found the upper root?"
+        assert p > 0, "The answer is positive whenever q is."
         observed, true = [q, 1 - q], [p, 1 - p]
         spent = entropy(observed, true)
         below, above = (
@@ -74,9 +65,9 @@ def kl_lower(attempt: Attempt, rng: Generator) -> None:
         }
         made = {message: abs(value - c) < 1e-6 for message, value in mistakes.items()}
         diagnose(made, f"At your p, kl(q || p) is {spent:.12g}. It should equal c.")
-    require(abs(attempt(0.0, c)) <= ACCURACY, "With q = 0 the answer is 0.")
+    assert abs(attempt(0.0, c)) <= ACCURACY, "With q = 0 the answer is 0."
     advice = "The case q = 1 is wrong. Remember that 0 ln 0 = 0."
-    require(abs(attempt(1.0, c) - math.exp(-c)) <= ACCURACY, advice)
+    assert abs(attempt(1.0, c) - math.exp(-c)) <= ACCURACY, advice
 
 
 def recall_bounds(attempt: Attempt, rng: Generator) -> None:
@@ -88,14 +79,14 @@ def recall_bounds(attempt: Attempt, rng: Generator) -> None:
         y = np.repeat([-1, 1, -1, 1], cells)[order]
         predicted = np.repeat([-1, 1, 1, -1], cells)[order]
         bounds = attempt(y, predicted, delta, shape=(2,))
-        require(not close(bounds, hits / sizes), "These are the recalls, not bounds.")
+        assert not close(bounds, hits / sizes), "These are the recalls, not bounds."
         chance = binom.sf(hits - 1, sizes, bounds)
         below, above = (
             binom.sf(hits - 1, sizes, bounds + step) for step in (-ACCURACY, ACCURACY)
         )
         if ((below <= delta / 2) & (delta / 2 <= above)).all():
             continue
-        require(not close(chance, delta / 2), "Close, but not yet within 1e-9.")
+        assert not close(chance, delta / 2), "Close, but not yet within 1e-9."
         mistakes = {
             "Each bound spends all of delta. The two must share it.": chance / 2,
             "Return the bound for class -1 first.": binom.sf(
@@ -115,9 +106,9 @@ def recall_bounds(attempt: Attempt, rng: Generator) -> None:
     y = np.repeat([-1, 1], [20, 5])
     advice = "A classifier that always says -1 has no hit in class +1: that bound is 0."
     got = attempt(y, np.full(25, -1), 0.1, shape=(2,))
-    require(abs(got[1]) <= ACCURACY, advice)
+    assert abs(got[1]) <= ACCURACY, advice
     advice = "The bound for a class with no miss is wrong."
-    require(abs(got[0] - 0.05 ** (1 / 20)) <= ACCURACY, advice)
+    assert abs(got[0] - 0.05 ** (1 / 20)) <= ACCURACY, advice
 
 
 CHECKS = {"4.2": best_multiple, "4.4": kl_lower, "4.6": recall_bounds}

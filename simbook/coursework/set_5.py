@@ -2,13 +2,14 @@
 
 import itertools
 import math
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from simbook.bounds import Loss, uniform_bound
-from simbook.coursework.attempt import TRIALS, Attempt, compare, draw, size
+from simbook.bounds import margin_bound
+from simbook.coursework.attempt import TRIALS, Attempt, close, compare, draw, size
 from simbook.support.checks import Array
 
 
@@ -43,7 +44,7 @@ def supremum_with_changes(attempt: Attempt, rng: Generator) -> None:
     k = int(rng.integers(4, 8))
     signs = np.repeat((-1.0) ** np.arange(k + 1), 10)[None, :]
     advice = "Short samples are right, but a long one is not."
-    compare(attempt(signs, np.arange(signs.size), k, shape=(1,)), 1, {}, advice)
+    assert close(attempt(signs, np.arange(signs.size), k, shape=(1,)), 1), advice
 
 
 def _search(
@@ -77,9 +78,9 @@ def vc_dimension(attempt: Attempt, rng: Generator) -> None:
         "and a repeated row counts once."
     )
     compare(got, right, mistakes, advice)
-    compare(attempt(np.ones((1, 4), int)), 0, {}, "A single rule shatters no point.")
+    assert close(attempt(np.ones((1, 4), int)), 0), "A single rule shatters no point."
     everything = np.array(list(itertools.product([-1, 1], repeat=3)))
-    compare(attempt(everything), 3, {}, "A class may shatter all the points.")
+    assert close(attempt(everything), 3), "A class may shatter all the points."
 
 
 def _table_of_dimension(V: int, m: int, rng: Generator) -> NDArray[np.int64]:
@@ -103,48 +104,26 @@ def _one_classifier(attempt: Attempt, rng: Generator) -> None:
     m, d, n = size(rng, 7), size(rng, 2), size(rng, 2)
     w, X, delta = draw(rng, 1, 3, d), draw(rng, -2, 2, m, d), draw(rng, 0.01, 0.2)
     y, gammas = rng.choice([-1, 1], m), np.sort(draw(rng, 0.3, 2, n))
-    scores = X @ w / math.hypot(*w)
-    ramps = np.interp(y * scores / gammas[:, None], [0, 1], [1, 0]).mean(axis=1)
-    average = float(np.linalg.norm(X)) / m
+    scores, average = X @ w / math.hypot(*w), float(np.linalg.norm(X)) / m
 
-    def bounds(
-        losses: Array = ramps,
-        average: float = average,
-        form: str = "empirical",
-        share: float = delta / n,
-    ) -> Array:
-        added = [
-            uniform_bound(
-                0,
-                rademacher=average,
-                m=m,
-                form=form,
-                loss=Loss(low=0, high=1, lipschitz=1 / gamma),
-                delta=share,
-            ).value
-            for gamma in gammas
-        ]
-        return losses + added
+    def bounds(margins: Array = y * scores, **changes: Any) -> Array:
+        given = {"rademacher": average, "form": "empirical", "delta": delta / n}
+        found = [margin_bound(margins, gamma=g, **given | changes) for g in gammas]
+        return np.array([bound.value for bound in found])
 
-    def mean_loss(margins: Array, cap: float = 1) -> Array:
-        return np.clip(1 - margins / gammas[:, None], 0, cap).mean(axis=1)
-
+    above_the_ramp = np.maximum(0, -y * scores).mean() / gammas
     longest = np.linalg.norm(X, axis=1).max()
     mistakes = {
-        "The bounds must hold together, so they share delta.": bounds(share=delta),
+        "The bounds must hold together, so they share delta.": bounds(delta=delta),
         "This average depends on the sample, so use the empirical form, with three "
         "times the root.": bounds(form="expected"),
-        "The factor 2 before the average is missing.": bounds(average=average / 2),
-        "Scale w to length 1 first.": bounds(mean_loss(y * (X @ w))),
-        "This is the hinge loss. The ramp stops at 1.": bounds(
-            mean_loss(y * scores, cap=np.inf)
-        ),
+        "The factor 2 before the average is missing.": bounds(rademacher=average / 2),
+        "Scale w to length 1 first.": bounds(y * (X @ w)),
+        "This is the hinge loss. The ramp stops at 1.": bounds() + above_the_ramp,
         "You use the longest input. The first bound in (A.19) is smaller.": bounds(
-            average=longest / math.sqrt(m)
+            rademacher=longest / math.sqrt(m)
         ),
-        "The labels are not used: a margin is y times the score.": bounds(
-            mean_loss(scores)
-        ),
+        "The labels are not used: a margin is y times the score.": bounds(scores),
     }
     advice = f"Theorem A.15 gives {bounds().round(6).tolist()}."
     compare(attempt(w, X, y, gammas, delta, shape=(n,)), bounds(), mistakes, advice)

@@ -175,6 +175,7 @@ MISTAKES = {
     ],
     "6.4": [
         ("y * ", "", "labels"),
+        ("y * ", "(-1) ** np.arange(len(X)) * ", "not multiples"),
         (" / (abs(c) + np.abs(a) @ lengths)", "", "not yet scaled"),
         (" + b**2", "", "kinds of bias"),
         ("abs(c) + ", "", "kinds of bias"),

@@ -7,20 +7,20 @@ import shlex
 
 import nbformat
 import pytest
-from marking import copy_course, nbgrader
+from marking import copy_course, in_a_terminal, nbgrader
 from nbformat.v4 import new_code_cell, new_markdown_cell
 from nbgrader.api import Gradebook
 
-from tools.contents import BOOK
+from tools.contents import BOOK, COURSEWORK
 from tools.handouts import student_copy
+from tools.refresh import refresh
 
 pytestmark = pytest.mark.slow
 
 GUIDE = (BOOK / "teaching-guide.md").read_text(encoding="utf-8")
 SOLUTION, CHECK = re.findall(r"```python\n(def .*?)\n```", GUIDE, re.S)
-GENERATE, AUTOGRADE, EXPORT, AGAIN = (
-    shlex.split(line.replace("set-1", "set-2"), comments=True)
-    for line in re.findall(r"^nbgrader (.*)", GUIDE, re.M)
+COMMANDS, AGAIN = re.findall(
+    r"```bash\n((?:source|nbgrader) .*?)\n```", GUIDE.replace("set-1", "set-2"), re.S
 )
 # Problem 2.2 is changed, 2.8 is added, and 2.3 has the package's check.
 CHANGED, ADDED, PACKAGED = (f"problem-2-{n}-check" for n in (2, 8, 3))
@@ -55,7 +55,7 @@ def edit_the_set(path):
         cell.id = cell.metadata.nbgrader.grade_id = f"problem-2-8{part}"
         notebook.cells.append(cell)
     nbformat.write(notebook, path)
-    return notebook
+    refresh(path)
 
 
 def tidy(notebook):
@@ -92,6 +92,14 @@ def stripper(notebook):
         del cell["id"]
 
 
+def stray(notebook):
+    """A function that writes to stderr, and another left under a later problem."""
+    noise = "    import sys\n    print('Working', file=sys.stderr)\n    c = "
+    find(notebook, "2-code").source = SOLUTION.replace("    c = ", noise)
+    insert_after(notebook, "6-check", new_code_cell(find(notebook, "3-code").source))
+    find(notebook, "3-code").source = "# See below."
+
+
 def submit(course, student, damage):
     source = nbformat.read(course / "source/set-2/set-2.ipynb", as_version=4)
     notebook = student_copy(source)
@@ -106,12 +114,12 @@ def submit(course, student, damage):
 
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
-    course = copy_course(tmp_path_factory.mktemp("course"))
+    top = tmp_path_factory.mktemp("repository")
+    course = copy_course(top / "coursework")
     edit_the_set(course / "source/set-2/set-2.ipynb")
-    nbgrader(course, *GENERATE)
-    for damage in (tidy, copier, deleter, stripper):
+    for damage in (tidy, copier, deleter, stripper, stray):
         submit(course, damage.__name__, damage)
-    (course / "log").write_text(nbgrader(course, *AUTOGRADE), encoding="utf-8")
+    (course / "log").write_text(in_a_terminal(COMMANDS, top), encoding="utf-8")
     return course
 
 
@@ -144,10 +152,16 @@ def test_a_damaged_notebook_loses_nothing_and_is_reported(course, student):
     assert f"WARNING] {student}: " in (course / "log").read_text(encoding="utf-8")
 
 
+def test_noise_loses_nothing_and_no_zero_is_final(course):
+    found = grades(course, "stray")
+    assert found[CHANGED] == (4, False)
+    assert found[PACKAGED] == (0, True)
+
+
 def test_a_whole_notebook_is_marked_and_a_correction_is_marked_again(course):
     found, notebook = grades(course, "tidy"), marked(course, "tidy")
     assert found[ADDED] == found[PACKAGED] == (4, False)
-    assert found[CHANGED] == found["problem-2-6-check"] == (0, False)
+    assert found[CHANGED] == found["problem-2-6-check"] == (0, True)
     assert notebook.cells[0].source.startswith("# Problem set 2")
     (advice,) = find(notebook, "2-check").outputs[0].traceback
     assert "leaves a tail of" in advice and "The check called half_width(" in advice
@@ -156,10 +170,26 @@ def test_a_whole_notebook_is_marked_and_a_correction_is_marked_again(course):
         book.find_grade(PROOF, "set-2", "set-2", "tidy").manual_score = 5
         book.db.commit()
     submit(course, "tidy", lambda notebook: None)
-    nbgrader(course, *[word.replace("NAME", "tidy") for word in AGAIN])
-    nbgrader(course, *EXPORT)
+    nbgrader(course, *shlex.split(AGAIN.replace("NAME", "tidy"))[1:])
+    nbgrader(course, "export")
     rows = csv.DictReader((course / "grades.csv").read_text().splitlines())
     scores = {row["student_id"]: (row["score"], row["max_score"]) for row in rows}
     assert scores["tidy"] == ("17.0", "44.0")
     assert scores["stripper"] == ("12.0", "44.0")
     assert grades(course, "tidy")[PROOF] == (None, True)
+
+
+@pytest.mark.parametrize(
+    ("rows", "verdict"), [("len(X)", "Success!"), ("8", "VALIDATION FAILED ON 1 CELL")]
+)
+def test_validate_tries_only_the_functions_and_sees_a_hard_coded_size(
+    rows, verdict, tmp_path
+):
+    source = nbformat.read(COURSEWORK / "source/set-5/set-5.ipynb", as_version=4)
+    notebook = student_copy(source)
+    for blank, solved in zip(notebook.cells, source.cells, strict=True):
+        if solved.source.startswith("def "):
+            blank.source = solved.source.replace("m = len(X)", f"m = {rows}")
+    nbformat.write(notebook, tmp_path / "set-5.ipynb")
+    assert verdict in nbgrader(tmp_path, "validate", "set-5.ipynb")
+    assert 'It can say "Success!" while the proofs' in notebook.cells[0].source

@@ -1,6 +1,8 @@
 """The self-checks pass the solutions, fail the blanks, and name common mistakes."""
 
 import re
+import subprocess
+import sys
 
 import nbformat
 import numpy as np
@@ -150,6 +152,12 @@ def test_a_right_answer_may_change_its_arguments_and_warn():
         return np.linalg.norm(weights) * np.sqrt(np.log(2 / delta) / 2)
 
     assert check("2.2", half_width) is None
+
+
+def test_python_without_assertions_is_refused():
+    program = "from simbook.coursework import check; check('2.2', lambda *_: 1)"
+    done = subprocess.run([sys.executable, "-O", "-c", program], capture_output=True)
+    assert b"without -O" in done.stderr and not done.stdout
 
 
 def test_a_crash_keeps_its_own_traceback():

@@ -13,7 +13,10 @@ from tools.contents import BOOK, COURSEWORK, ROOT, contents, problem_sets
 MOST_WORDS = 10_000
 GUIDE = (BOOK / "teaching-guide.md").read_text(encoding="utf-8")
 SIX_WEEKS, FULL_TERM = "A six-week plan", "A plan for a full term"
-CITED = re.compile(r"(?:Theorem|Lemma|Proposition|Corollary|Definition) (?:\w+\.)?\d+")
+CITED = re.compile(
+    r"(?:Theorem|Lemma|Proposition|Corollary|Definition|Exercise) (?:\w+\.)?\d+"
+    r"|(?<= )\((?:\w+\.)?\d+\)"  # an equation
+)
 
 each_plan = pytest.mark.parametrize("plan", [SIX_WEEKS, FULL_TERM])
 
@@ -87,6 +90,7 @@ def test_a_set_cites_only_results_that_have_been_read(plan):
         for cell in (cell for page in pages for cell in required(read(page))):
             if (start := opening(cell.source)) and start.number:
                 stated.add(f"{start.kind.title()} {start.number}")
+            stated |= {f"({tag})" for tag in re.findall(r"\\tag{(.*?)}", cell.source)}
         for name in sets:
             path = COURSEWORK / "source" / name / f"{name}.ipynb"
             cells = nbformat.read(path, as_version=4).cells

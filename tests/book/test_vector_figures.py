@@ -3,8 +3,10 @@
 from base64 import b64decode
 
 from bs4 import BeautifulSoup
+from nbconvert import MarkdownExporter
 from nbformat.v4 import new_code_cell, new_notebook
 
+from tools.contents import BOOK
 from tools.refresh import execute
 
 SETTING = '%config InlineBackend.figure_formats = ["svg", "pdf"]'
@@ -30,7 +32,8 @@ print(links.value)
 
 def test_a_still_a_stored_frame_and_a_live_frame():
     _, figures, move = cells = [*map(new_code_cell, [SETTING, FIGURES, MOVE])]
-    execute(new_notebook(cells=cells))
+    notebook = new_notebook(cells=cells)
+    execute(notebook)
     still, _, stored = [out.data for out in figures.outputs if "data" in out]
     for bundle, title in [(still, "n is 1"), (stored, "n is 2")]:
         assert title in bundle["image/svg+xml"]
@@ -39,3 +42,9 @@ def test_a_still_a_stored_frame_and_a_live_frame():
     saved = {a["download"]: b64decode(a["href"].split(",")[1]) for a in links}
     assert b"n is 3" in saved["figure.svg"]
     assert saved["figure.pdf"].startswith(b"%PDF")
+
+    assert SETTING in (BOOK / "teaching-guide.md").read_text(encoding="utf-8")
+    del figures.outputs[1:]  # Markdown has no form for a live figure
+    files = MarkdownExporter().from_notebook_node(notebook)[1]["outputs"]
+    assert b"n is 1" in files["output_1_0.svg"]
+    assert files["output_1_0.pdf"].startswith(b"%PDF")
