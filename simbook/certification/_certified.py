@@ -22,7 +22,12 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils import Tags, _safe_indexing, get_tags, indexable
 from sklearn.utils.metadata_routing import get_routing_for_object
 from sklearn.utils.metaestimators import available_if
-from sklearn.utils.validation import check_is_fitted, column_or_1d, has_fit_parameter
+from sklearn.utils.validation import (
+    _check_method_params,
+    check_is_fitted,
+    column_or_1d,
+    has_fit_parameter,
+)
 
 from simbook._stored import states
 from simbook.certification import new_rows, safeguards, summary
@@ -372,11 +377,8 @@ def _fresh_copy(model: Any) -> Any:
 
 def _fit(model: Any, X: Any, split: Split, groups: Any, params: dict[str, Any]) -> None:
     """Fit on the learning rows ``X``, with their share of the other arguments."""
-    y, m = split.labels[split.learning], len(split.labels)
-    params = {
-        name: take_rows(value, split.learning) if _has_rows(value, m) else value
-        for name, value in params.items()
-    }
+    y = split.labels[split.learning]
+    params = _check_method_params(split.labels, params, split.learning)
     own = {} if groups is None else {"groups": np.asarray(groups)[split.learning]}
     routing = get_config()["enable_metadata_routing"]
     if own and (routing or not params) and _asks_for_groups(model, "fit"):
@@ -391,11 +393,6 @@ def _fit(model: Any, X: Any, split: Split, groups: Any, params: dict[str, Any]) 
     if has_fit_parameter(last, "groups") or _asks_for_groups(splitter, "split"):
         params |= own
     model.fit(X, y, **{k if "__" in k else path + k: v for k, v in params.items()})
-
-
-def _has_rows(value: Any, m: int) -> bool:
-    shape = (len(value),) if isinstance(value, list | tuple) else np.shape(value)
-    return shape[:1] == (m,)
 
 
 def _asks_for_groups(part: Any, method: str) -> bool:

@@ -5,6 +5,7 @@ explains them, we count in both ways and take the weaker bound. See Proposition 
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any
@@ -57,23 +58,28 @@ class Split:
         return _one_of_each(self.held_out[~seen], self.cases)
 
     @property
-    def samples(self) -> list[Rows]:
-        """The rows to count, for each way of reading the repeats."""
-        return [self.held_out] if self.fresh is None else [self.held_out, self.fresh]
+    def each_case(self) -> Rows:
+        """One row of each case in the table."""
+        return _one_of_each(np.arange(len(self.labels)), self.cases)
 
     def trusting(self) -> "Split":
         """Return the same split, with every row taken for a case of its own."""
         return replace(self, cases=np.arange(len(self.labels)), fresh=None)
 
+    def weakest(self, count: Callable[[Rows], Certificate]) -> Certificate:
+        """Count the rows for each reading of the repeats, and keep the larger bound."""
+        usual = count(self.held_out)
+        if self.fresh is None:
+            return usual
+        if not len(self.fresh):
+            return replace(usual, value=max(usual.value, 1.0), empirical=0.0, m=0)
+        return max(usual, count(self.fresh), key=lambda found: found.value)
+
     def bound(self, wrong: Flags, delta: float) -> Certificate:
         """Bound the error rate. ``wrong`` has an entry for every row of the table."""
-        if not all(map(len, self.samples)):
-            return Certificate("hold-out", 1.0, 0.0, 0, delta)
-        found = [
-            from_mistakes(wrong[rows], delta, self._groups_of(rows))
-            for rows in self.samples
-        ]
-        return max(found, key=lambda certificate: certificate.value)
+        return self.weakest(
+            lambda rows: from_mistakes(wrong[rows], delta, self._groups_of(rows))
+        )
 
     def recalls(self, wrong: Flags, delta: float) -> tuple[Recall, ...]:
         """Bound every class's recall at once.
@@ -108,10 +114,6 @@ class Split:
             error = float(1 - totals.max() / totals.sum())
             guesses.append((classes.tolist()[totals.argmax()], error))
         return min(guesses, key=lambda guess: guess[1])
-
-    @property
-    def each_case(self) -> Rows:
-        return _one_of_each(np.arange(len(self.labels)), self.cases)
 
     def _groups_of(self, rows: Rows) -> Rows | None:
         return None if self.groups is None else self.groups[rows]

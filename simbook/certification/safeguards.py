@@ -5,17 +5,20 @@ question that only the user can answer. Both may read every row, since neither c
 a model or a bound.
 """
 
+import gc
 import inspect
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from numbers import Integral
+from types import MethodType
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.stats import binom
 from sklearn.base import BaseEstimator
+from sklearn.feature_selection import f_classif
 from sklearn.frozen import FrozenEstimator
 
 from simbook.certification.counting import Split
@@ -77,18 +80,10 @@ def _parts(part: Any, seen: dict[int, Any]) -> Iterator[Any]:
     seen[id(part)] = part
     yield part
     inner: Iterable[Any] = ()
-    if isinstance(part, BaseEstimator):
-        inner = vars(part).values()
-    elif isinstance(part, dict):
-        inner = part.values()
-    elif isinstance(part, list | tuple):
-        inner = part
+    if isinstance(part, BaseEstimator | dict | list | tuple | partial | MethodType):
+        inner = gc.get_referents(part)  # the objects that it refers to
     elif isinstance(part, np.ndarray) and part.dtype == object:
         inner = part.flat
-    elif isinstance(part, partial):
-        inner = [part.func, part.args, part.keywords]
-    elif inspect.ismethod(part):
-        inner = [part.__self__]
     elif inspect.isfunction(part):
         names = inspect.getclosurevars(part)
         used = [*names.nonlocals.values(), *names.globals.values()]
@@ -179,12 +174,9 @@ def _on_telling_columns(cells: Cells, names: list[str], split: Split) -> Iterato
     columns = np.arange(len(names))
     if len(names) > MOST_COLUMNS:  # keep those whose mean differs most between classes
         rows = split.learning[:MOST_ROWS]
-        values = cells.codes[rows]
-        values -= values.mean(axis=0)
-        members = split.labels[rows] == np.unique(split.labels[rows])[:, None]
-        between = ((members @ values) ** 2 / members.sum(axis=1)[:, None]).sum(axis=0)
-        share = between / (np.vecdot(values.T, values.T) + 1e-300)
-        likeliest = np.argsort(-share)[:MOST_COLUMNS].tolist()
+        with warnings.catch_warnings(action="ignore"):  # of constant columns
+            contrasts, _ = f_classif(cells.codes[rows], split.labels[rows])
+        likeliest = np.argsort(-np.abs(contrasts))[:MOST_COLUMNS].tolist()
         columns = np.array(sorted({*likeliest, *cells.words}))
     if found := [
         repr(names[j]) for j in columns[_telling(cells.codes[:, columns], split)]

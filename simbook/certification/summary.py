@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from html import escape
 from textwrap import fill
 
-import pandas as pd
-
 from simbook.certificates import Certificate
 from simbook.certificates.formulas import Flags
 from simbook.certification.counting import Recall, Split
@@ -17,40 +15,6 @@ Paragraph = tuple[str, str]
 WIDTH = 76
 #: A class is rare if it has less than this much of an equal share of the rows.
 RARE = 0.4
-
-
-def as_text(paragraphs: Sequence[Paragraph]) -> str:
-    return "\n\n".join(fill(f"{title}. {text}", WIDTH) for title, text in paragraphs)
-
-
-def as_html(paragraphs: Sequence[Paragraph], closing_html: str = "") -> str:
-    """Return the paragraphs, escaped, and then some HTML that is already safe."""
-    body = "".join(
-        f"<p><strong>{escape(title)}.</strong> {escape(text)}</p>"
-        for title, text in paragraphs
-    )
-    # The classes stop MathJax from reading dollar signs in a label as mathematics.
-    return f'<div class="tex2jax_ignore mathjax_ignore">{body}{closing_html}</div>'
-
-
-def folded_table(
-    title: str, header: Sequence[str], rows: Sequence[Sequence[str]]
-) -> str:
-    """Return an HTML table that opens on a click. All its text is escaped."""
-    table = pd.DataFrame(rows, columns=header).to_html(index=False, border=0)
-    return f"<details><summary>{escape(title)}</summary>{table}</details>"
-
-
-def confidence(delta: float) -> str:
-    if delta < 1e-6:
-        return f"confidence 1 - {delta:g}"
-    return f"{100 * max(1 - delta, 0):.8g}% confidence"
-
-
-def listed(items: Sequence[str], most: int = 5) -> str:
-    """Join the first few items, and say how many more there are."""
-    more = f" and {len(items) - most:,} more" if len(items) > most else ""
-    return ", ".join(items[:most]) + more
 
 
 class Summary(str):
@@ -65,10 +29,30 @@ class Summary(str):
         return self.html
 
 
-def summarise(paragraphs: Sequence[Paragraph]) -> Summary:
-    summary = Summary(as_text(paragraphs))
-    summary.html = as_html(paragraphs)
+def summarise(paragraphs: Sequence[Paragraph], closing_html: str = "") -> Summary:
+    """Lay out the paragraphs. They are escaped, but ``closing_html`` is not."""
+    summary = Summary("\n\n".join(fill(". ".join(each), WIDTH) for each in paragraphs))
+    body = "".join(
+        f"<p><strong>{escape(title)}.</strong> {escape(text)}</p>"
+        for title, text in paragraphs
+    )
+    # The classes stop MathJax from reading dollar signs in a label as mathematics.
+    summary.html = (
+        f'<div class="tex2jax_ignore mathjax_ignore">{body}{closing_html}</div>'
+    )
     return summary
+
+
+def confidence(delta: float) -> str:
+    if delta < 1e-6:
+        return f"confidence 1 - {delta:g}"
+    return f"{100 * max(1 - delta, 0):.8g}% confidence"
+
+
+def listed(items: Sequence[str], most: int = 5) -> str:
+    """Join the first few items, and say how many more there are."""
+    more = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(items[:most]) + more
 
 
 def guarantee(
@@ -112,10 +96,13 @@ def against_guessing(bound: float, split: Split) -> Paragraph:
     rows = "these rows" if split.groups is None else "a group's rows, on average"
     if split.fresh is not None and error < split.trusting().guessing()[1]:
         rows += ", when repeats count once"
-    return "Against guessing", (
-        f"Always answering {label!r} errs on {error:.3f} of {rows}. The guarantee "
-        f"{'beats' if bound < error else 'does not beat'} that."
-    )
+    return compare(bound, error, f"Always answering {label!r}", rows)
+
+
+def compare(bound: float, error: float, guess: str, rows: str) -> Paragraph:
+    verdict = "beats" if bound < error else "does not beat"
+    text = f"{guess} errs on {error:.3f} of {rows}. The guarantee {verdict} that."
+    return "Against guessing", text
 
 
 def on_recall(

@@ -31,7 +31,7 @@ from simbook.tables.frames import as_table, column_names
 
 FEWEST_ROWS = 20
 
-Sample = tuple[Array, Array]
+#: A bound for one classifier, as a function of the counted rows, their signs and δ.
 Rung = Callable[..., Certificate]
 
 
@@ -137,16 +137,21 @@ def certify(
     with clock("Fitting all the rows"):
         full_fit = two_stages(features, signs, norm, lam).coef
     counting = split if strict else split.trusting()
-    samples = [(features[rows], signs[rows]) for rows in counting.samples]
-    holdout = _largest(partial(certificates.holdout, half_fit, delta=delta), samples)
+
+    def count(rung: Rung, delta: float) -> Certificate:
+        return counting.weakest(
+            lambda rows: rung(features[rows], signs[rows], delta=delta)
+        )
+
+    holdout = count(partial(certificates.holdout, half_fit), delta)
     _, constant_error = counting.guessing()
     limit = min(2 * holdout.value, (holdout.value + constant_error) / 2)
     with clock("Working out the bounds"):
-        rounding = round_to_lattice(full_fit, lattice, samples, limit, delta)
+        rounding = round_to_lattice(full_fit, lattice, count, limit, delta)
         rungs = []
         for rung in _lower_rungs(full_fit, half_fit, norm, lam):
             with suppress(NotImplementedError):  # a custom norm may lack rungs 0 and 1
-                rungs.append(_largest(partial(rung, delta=delta), samples))
+                rungs.append(count(rung, delta))
     ladder = {rung.name: rung for rung in [*rungs, rounding.certificate, holdout]}
 
     wrong = (features @ half_fit > 0) != (signs > 0)
@@ -177,14 +182,6 @@ def certify(
         notes=tuple(notes),
         recalls=counting.recalls(wrong, delta),
     )
-
-
-def _largest(rung: Rung, samples: list[Sample]) -> Certificate:
-    """Return a bound that holds if any one of the samples is independent."""
-    found = max((rung(X, y) for X, y in samples if len(y)), key=lambda c: c.value)
-    if all(len(y) for _, y in samples):
-        return found
-    return replace(found, value=max(found.value, 1.0), empirical=0.0, m=0)
 
 
 def _lower_rungs(coef: Array, prior: Array, norm: Norm, lam: float) -> list[Rung]:
@@ -252,19 +249,20 @@ def learn_lattice(coef: Array, X: Array) -> Lattice:
 
 
 def round_to_lattice(
-    target: Array, lattice: Lattice, samples: list[Sample], limit: float, delta: float
+    target: Array, lattice: Lattice, count: Rung, limit: float, delta: float
 ) -> Rounding:
     """Move from the centre towards ``target`` as far as the bound can afford.
 
     Among the points whose bound is at most ``limit``, take the one with the most
     progress; past ``ENOUGH_PROGRESS``, take the least bound. If none is within the
     limit, take the least bound among those that make any progress at all.
+    ``count(rung, delta)`` applies a rung to the counted rows.
     """
 
     def assess(spacing: float, moves: Array, progress: float) -> Rounding:
         centre, basis = lattice.centre, spacing * lattice.basis
         rung = partial(certificates.rounded, moves, centre=centre, basis=basis)
-        certificate = _largest(partial(rung, delta=delta / len(SPACINGS)), samples)
+        certificate = count(rung, delta / len(SPACINGS))
         coef = centre + basis @ moves
         return Rounding(coef, replace(certificate, delta=delta), progress)
 

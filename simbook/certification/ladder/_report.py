@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass
 
+import pandas as pd
+
 from simbook.certificates import Certificate
 from simbook.certification import summary
 from simbook.certification.counting import Recall
 from simbook.certification.ladder._model import Model
-from simbook.certification.summary import Paragraph, confidence, on_recall
+from simbook.certification.summary import Paragraph, confidence, summarise
 from simbook.results import round_up
 
-HEADER = ("Rung", "Model", "Bound")
 LADDER = "The bounds of Chapter 9, each valid on its own (1 or more says nothing)"
 ASSUMPTIONS = (
     "The rows are independent draws from the distribution that new rows will come "
@@ -111,22 +112,21 @@ class Report:
     recalls: tuple[Recall, ...] = ()
 
     def __repr__(self) -> str:
-        rows = [
-            f"  {rung:<20}{model:<24}{bound:>12}"
-            for rung, model, bound in [HEADER, *_ladder(self)]
-        ]
-        return "\n".join([summary.as_text(_account(self)), "", f"{LADDER}:", *rows])
+        ladder = _ladder(self).to_string(index=False)
+        return f"{summarise(_account(self))}\n\n{LADDER}:\n{ladder}"
 
     def _repr_html_(self) -> str:
-        ladder = summary.folded_table(LADDER, HEADER, _ladder(self))
-        return summary.as_html(_account(self), ladder)
+        ladder = _ladder(self).to_html(index=False, border=0)
+        folded = f"<details><summary>{LADDER}</summary>{ladder}</details>"
+        return summarise(_account(self), folded).html
 
 
 def _account(report: Report) -> list[Paragraph]:
+    bound, guess = report.holdout.bound, "Always guessing the larger class"
     return [
         ("Guarantee", _guarantee(report)),
-        ("Against guessing", _against_guessing(report)),
-        *on_recall(report.recalls, report.delta, grouped=False),
+        summary.compare(bound, report.constant_error, guess, "these rows"),
+        *summary.on_recall(report.recalls, report.delta, grouped=False),
         ("The rounded model", f"{_rounded(report)} {_steps(report)}"),
         ("Assumptions", ASSUMPTIONS),
         *[("Note", note) for note in report.notes],
@@ -143,14 +143,6 @@ def _guarantee(report: Report) -> str:
         f"at most {round_up(report.holdout.bound)} in telling {negative!r} from "
         f"{positive!r} on new rows. It is the paper's classifier fitted to "
         f"{learnt:,} of the rows, and {errors}."
-    )
-
-
-def _against_guessing(report: Report) -> str:
-    beats = report.holdout.bound < report.constant_error
-    return (
-        f"Always guessing the larger class errs on {report.constant_error:.3f} of "
-        f"these rows. The guarantee {'beats' if beats else 'does not beat'} that."
     )
 
 
@@ -180,9 +172,10 @@ def _steps(report: Report) -> str:
     )
 
 
-def _ladder(report: Report) -> list[tuple[str, str, str]]:
+def _ladder(report: Report) -> pd.DataFrame:
     models = {"rounded": "report.model", "hold-out": "report.holdout.model"}
-    return [
+    rows = [
         (name, models.get(name, "report.unrounded.model"), round_up(rung.value))
         for name, rung in report.ladder.items()
     ]
+    return pd.DataFrame(rows, columns=["Rung", "Model", "Bound"])
