@@ -152,5 +152,9 @@ def test_an_id_that_repeats_is_not_hidden_from_the_checks(run):
 
 
 def test_a_file_whose_rows_were_copied(run):
-    pd.concat([plants(80, ["dead", "alive"])] * 2).to_csv("plants.csv", index=False)
+    table = plants(80, ["dead", "alive"])
+    pd.concat([table] * 2).to_csv("plants.csv", index=False)
     assert run("plants.csv")["clf"].certificate_.m < 40
+    pd.concat([table] * 15).to_csv("plants.csv", index=False)
+    with pytest.raises(ValueError, match="No row could be counted"):
+        run("plants.csv")
