@@ -49,7 +49,7 @@ def test_formulas_are_typeset_and_a_zero_can_be_confirmed(clone, browser, page):
         page.wait_for_function("MathJax.loaded")
         check = page.locator(".panel-heading", has_text="problem-2-2-check").last
         with page.expect_response(lambda response: response.request.method == "PUT"):
-            check.get_by_role("button", name="Resolve").click()
+            check.get_by_role("button", name="No credit").click()
         book.db.refresh(grade)
         assert (grade.score, grade.needs_manual_grade) == (0, False)
     assert page.faults == []
