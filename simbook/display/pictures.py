@@ -98,7 +98,8 @@ def reduce_colours(image: Image.Image, size: int) -> Image.Image:
     """
     reduced = image.quantize(size, Image.Quantize.MAXCOVERAGE)
     palette = np.reshape(reduced.getpalette() or [], (-1, 3)).astype(np.uint8)
-    pixels = np.dstack([reduced, image]).view(np.uint32)  # entry, red, green, blue
+    layers = [np.asarray(reduced), np.asarray(image)]  # entry, red, green, blue
+    pixels = np.dstack(layers).view(np.uint32)
     kinds, counts = np.unique(pixels, return_counts=True)
     for entry, *colour in kinds[np.argsort(counts)].view(np.uint8).reshape(-1, 4):
         palette[entry] = colour
