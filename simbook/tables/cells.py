@@ -103,6 +103,8 @@ def meaning(value: Any) -> Cell:
 
     A duration is a number of seconds.
 
+    >>> from datetime import timedelta
+    >>> from simbook.tables.cells import meaning
     >>> [meaning(cell) for cell in (" 007", "TRUE", "None", "N/A", timedelta(hours=1))]
     [7.0, 1.0, 'None', nan, 3600.0]
     """
@@ -129,6 +131,7 @@ class Stored(str):
 def value(cell: str, mark: str) -> float | None:
     """Return the number in a cell, given the decimal mark, or None if there is none.
 
+    >>> from simbook.tables.cells import value
     >>> value("1.250", "."), value("1.250", ","), value("1.25", ",")
     (1.25, 1250.0, None)
     """

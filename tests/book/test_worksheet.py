@@ -152,9 +152,11 @@ def test_an_id_that_repeats_is_not_hidden_from_the_checks(run):
 
 
 def test_a_file_whose_rows_were_copied(run):
-    table = plants(80, ["dead", "alive"])
-    pd.concat([table] * 2).to_csv("plants.csv", index=False)
+    pd.concat([plants(80, ["dead", "alive"])] * 2).to_csv("plants.csv", index=False)
     assert run("plants.csv")["clf"].certificate_.m < 40
-    pd.concat([table] * 15).to_csv("plants.csv", index=False)
+
+
+def test_it_stops_if_every_row_has_a_copy_among_the_learning_rows(run):
+    pd.concat([plants(80, ["dead", "alive"])] * 15).to_csv("plants.csv", index=False)
     with pytest.raises(ValueError, match="No row could be counted"):
         run("plants.csv")
