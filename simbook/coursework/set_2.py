@@ -49,7 +49,7 @@ def best_interval(attempt: Attempt, rng: Generator) -> None:
     got, right = [attempt(*case) for case in cases], [_search(*case) for case in cases]
     mistakes = {
         "The points are not given in order. Sort them.": [
-            _search(np.arange(len(x)), signs) for x, signs in cases
+            _search(np.arange(float(len(x))), signs) for x, signs in cases
         ],
         "You take an absolute value. Maximise the sum itself.": [
             max(_search(x, signs), _search(x, -signs)) for x, signs in cases
