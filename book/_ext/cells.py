@@ -14,6 +14,7 @@ from nbformat.v4 import new_markdown_cell
 from sphinx.application import Sphinx
 
 LISTING = re.compile(r"sb\.source\([^\n]*(\n[ )][^\n]*)*")
+PUNCTUATION = re.compile(r"[,.;:?!)]+")
 
 
 def dress_notebook(app: Sphinx, docname: str, source: list[str]) -> None:
@@ -81,7 +82,19 @@ def add_alt_texts(app: Sphinx, doctree: nodes.document) -> None:
             image["alt"] = alt
 
 
+def hold_punctuation(app: Sphinx, doctree: nodes.document) -> None:
+    """A browser would break the line between a formula and the comma after it."""
+    for formula in list(doctree.findall(nodes.math)):
+        after = formula.next_node(descend=False, siblings=True)
+        if isinstance(after, nodes.Text) and (marks := PUNCTUATION.match(after)):
+            together = nodes.inline(classes=["book-unbroken"])
+            formula.parent.replace(formula, together)
+            together += [formula, nodes.Text(marks[0])]
+            after.parent.replace(after, nodes.Text(after[marks.end() :]))
+
+
 def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("source-read", dress_notebook)
     app.connect("doctree-read", add_alt_texts)
+    app.connect("doctree-read", hold_punctuation)
     return {"parallel_read_safe": True}

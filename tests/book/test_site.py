@@ -215,3 +215,7 @@ def test_the_site_is_built_from_fresh_handouts(tmp_path, monkeypatch):
     copied = nbformat.read(tmp_path / "handouts/set-1.ipynb", as_version=4)
     assert copied.cells == handouts.fresh_copies()["set-1.ipynb"].cells
     assert answers.read_text() == "my answers"
+
+
+def test_a_formula_keeps_the_stop_after_it(root):
+    assert read(root, "first").select_one(".book-unbroken").text == r"\(2\)."
