@@ -34,6 +34,8 @@ FOLDS, ENOUGH = 4, 700
 PENALTIES = np.array([0.8, 0.4, 0.2, 0.1, 0.03, 0.01])
 #: One penalty serves all classes, and is chosen on this many of the commonest.
 TUNED_CLASSES = 3
+#: A trial of a penalty takes enough rows to hold about this many of a rare class.
+RARE_ROWS = 50
 
 _OWN_ESTIMATOR = (
     "Give CertifiedClassifier an estimator that suits wide data, such as "
@@ -50,7 +52,8 @@ class TwoStageClassifier(ClassifierMixin, BaseEstimator):
     validation: the inputs as they are, or a Gaussian kernel's features
     :book:`(10.1) <10b-failures#equation-10-1>`, with equal or learnt weights on the
     inputs, and 200 to 1,200 centres. It takes the simplest that come within one
-    standard error of the best. On those very features it chooses λ, and solves
+    standard error of the best, and adds centres only while that cuts the loss by 3%.
+    On those very features it chooses λ, and solves
     :book:`(2) <02a-formulation#equation-2>`, with the Frobenius norm, and
     :book:`(6) <02a-formulation#equation-6>`, for each class against the rest.
 
@@ -194,7 +197,9 @@ def _unit(features: Array, y: Array) -> float:
 
 def _penalty(features: Array, y: Array, folds: list[Fold]) -> float:
     """Choose the penalty for one class against the rest."""
-    trials = [(fit[:TRIAL_ROWS], score) for fit, score in folds]
+    rarer = max(min(np.sum(y > 0), np.sum(y < 0)), 1)
+    most = max(TRIAL_ROWS, RARE_ROWS * len(y) // rarer)
+    trials = [(fit[:most], score) for fit, score in folds]
     rows = trials[0][0]
     lams = PENALTIES * _unit(features[rows], y[rows])
     choice = best_lam(features, y, Frobenius(), lams, trials, power=2)

@@ -26,9 +26,11 @@ GAMMAS, WEIGHTED_GAMMAS = (0.1, 0.3, 1.0, 3.0), (0.3, 1.0, 3.0, 10.0)
 RIDGES = (30.0, 10.0, 3.0, 1.0, 0.3, 0.1, 0.01, 0.001)
 #: The numbers of centres that a Gaussian kernel may have.
 CENTRES = (200, 400, 800, 1200)
+#: More centres are slower, so they must cut the validation loss by this share.
+LEAST_GAIN = 0.03
 #: A step of the solver takes about rows × centres² operations, which we keep to this.
 WORK = 8e9
-#: The most rows that a kernel's weights, or a trial of the two stages, learn from.
+#: The rows that a kernel's weights, or a trial of the two stages, learn from.
 TRIAL_ROWS = 2000
 
 
@@ -167,7 +169,7 @@ def _add_centres(kernel: Kernel, X: Array, Y: Array, folds: list[Fold]) -> Featu
         kernels = lift.kernel, lift.kernel.narrower()
         richer = [FeatureMap(trial, X, centres[:count]) for trial in kernels]
         losses = [_losses(trial, X, Y, folds) for trial in richer]
-        best = simplest_good([loss, *losses])
+        best = simplest_good([(1 - LEAST_GAIN) * loss, *losses])
         if best == 0:
             break
         lift, loss = richer[best - 1], losses[best - 1]

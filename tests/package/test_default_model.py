@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from scipy import sparse
 from sklearn import config_context
+from sklearn.datasets import make_classification
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.utils.estimator_checks import parametrize_with_checks
@@ -59,7 +60,7 @@ def test_three_classes_on_a_raw_table_and_after_pickling():
     X = pd.DataFrame({"age": rng.uniform(20, 60, 300), "plan": ["a", "b", None] * 100})
     y = np.where(X.plan == "a", "left", np.where(X.age > 40, "old", "young"))
     clf = sb.CertifiedClassifier(random_state=0).fit(X.assign(copy=y), y)
-    assert "'copy' is a copy of the labels" in clf.notes_[0]
+    assert "gives the label away: 'copy'" in clf.notes_[0]
     clf = pickle.loads(pickle.dumps(clf.fit(X, y)))
     new = pd.DataFrame({"plan": ["a", "b", None], "age": [None, 55, "25"]})
     assert clf.predict(new).tolist() == ["left", "old", "young"]
@@ -122,6 +123,13 @@ def test_centres_are_added_when_many_clusters_need_them():
     model = TwoStageClassifier().fit(X[:1800], y[:1800])
     assert len(model._scorer.centres) > 200
     assert model.score(X[1800:], y[1800:]) > 0.97
+
+
+def test_centres_are_not_added_for_a_slight_gain_on_noisy_labels():
+    X, y = make_classification(3500, 16, n_informative=6, flip_y=0.3, random_state=2)
+    y = 2.0 * y - 1
+    lift = _features.choose_features(X, y[:, None], _default._folds(y, None))
+    assert len(lift.centres) == 200
 
 
 def test_a_linear_model_keeps_no_row():
