@@ -197,7 +197,7 @@ def _unit(features: Array, y: Array) -> float:
 
 def _penalty(features: Array, y: Array, folds: list[Fold]) -> float:
     """Choose the penalty for one class against the rest."""
-    rarer = max(min(np.sum(y > 0), np.sum(y < 0)), 1)
+    rarer = int(min(np.sum(y > 0), np.sum(y < 0))) or 1
     most = max(TRIAL_ROWS, RARE_ROWS * len(y) // rarer)
     trials = [(fit[:most], score) for fit, score in folds]
     rows = trials[0][0]
