@@ -3,6 +3,7 @@
 import json
 import os
 import secrets
+import socket
 import subprocess
 import time
 from contextlib import contextmanager
@@ -57,12 +58,15 @@ def students_environment(home):
 
 
 def wait_for_address(server, runtime):
-    """The server picks a free port, and writes it to a file when it is ready."""
+    """The server picks a port, and writes it to a file a little before it listens."""
     for _ in range(600):
         assert server.poll() is None, "JupyterLab stopped before it served anything"
         if any(runtime.glob("jpserver-*-open.html")):
             (record,) = runtime.glob("jpserver-*.json")
-            return json.loads(record.read_text())["url"]
+            info = json.loads(record.read_text())
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", info["port"])) == 0:
+                    return info["url"]
         time.sleep(0.2)
     pytest.fail("JupyterLab did not start")
 
