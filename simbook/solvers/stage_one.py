@@ -26,7 +26,7 @@ TOL = 1e-6
 class SimilarityFit:
     """The solution of (2), with the evidence that it is one.
 
-    :func:`learn_similarity` returns one. The evidence is a duality gap:
+    :func:`simbook.learn_similarity` returns one. The evidence is a duality gap:
     :book:`Proposition 8.8 <08b-duality#proposition-8-8>`.
 
     Attributes

@@ -31,7 +31,7 @@ _ROUNDING = 1e-12
 class SeparatorFit:
     """The solution of (6), with the evidence that it is one.
 
-    :func:`learn_separator` returns one. The evidence is a duality gap:
+    :func:`simbook.learn_separator` returns one. The evidence is a duality gap:
     :book:`Proposition 8.11 <08b-duality#proposition-8-11>`.
 
     Attributes
@@ -137,7 +137,7 @@ def learn_separator(
     y : array of shape (m,)
         Labels, each -1 or +1.
     A : array of shape (d, d)
-        A symmetric matrix, in any form that :func:`learn_similarity` returns.
+        A symmetric matrix, in any form that :func:`simbook.learn_similarity` returns.
     margin : float
         The one that ``A`` was learnt with: the paper's r. The absolute sum of the
         weights is at most ``1 / margin``.
