@@ -29,7 +29,8 @@ _SHORTER = "Use fewer values of lam, or call learn_similarity in a loop."
 class SimilarityPath:
     """The solutions of (2) for n penalties: a :class:`SimilarityFit` in each row.
 
-    :func:`simbook.similarity_path` returns one, and :book:`Chapter 8 <08d-paths>` draws some.
+    :func:`simbook.similarity_path` returns one, and
+    :book:`Chapter 8 <08d-paths>` draws some.
 
     Attributes
     ----------
