@@ -8,7 +8,8 @@ VENV ?= .venv
 PORT ?= 8000
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --disable-pip-version-check
-PYTEST := $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadgroup
+# One more process than a small machine has cores: the tests often wait for a kernel.
+PYTEST := $(BIN)/python -m pytest --numprocesses 3 --dist loadgroup
 # The oldest Python that the README promises, and each later one.
 PYTHONS := 3.11.0 3.12.0 3.13.0 3.14.0
 

@@ -75,7 +75,7 @@ def test_a_value_out_of_range_gets_one_sentence_and_no_traceback():
     editing.change_settings(notebook, lambda values: 99)
     with pytest.raises(CellExecutionError):
         execute(notebook)
-    *_, error = notebook.cells[PARAMETERS].outputs
+    (error,) = [out for out in notebook.cells[PARAMETERS].outputs if "ename" in out]
     assert error.traceback == [
         "Set m to a whole number from 8 to 30: this page cannot use 99."
     ]

@@ -40,10 +40,18 @@ def address(built_site):
         yield url
 
 
+@pytest.fixture(scope="module")
+def window(browser):
+    """A desktop window, kept open by a blank tab, since a new one costs a second."""
+    with browser.new_context(viewport={"width": 1366, "height": 900}) as window:
+        window.new_page()
+        yield window
+
+
 @pytest.fixture
-def page(browser):
-    """A desktop window. ``page.faults`` collects what went wrong in it."""
-    page = browser.new_page(viewport={"width": 1366, "height": 900})
+def page(window):
+    """A fresh tab. ``page.faults`` collects what went wrong in it."""
+    page = window.new_page()
     page.set_default_timeout(60_000)
     page.faults = []
 

@@ -18,9 +18,9 @@ from tools.contents import ROOT
 def clone(tmp_path):
     """A copy of the course, in which one student has answered one problem."""
     clone = tmp_path / "clone"
-    shutil.copytree(ROOT / "tools", clone / "tools")
+    for folder in ("tools", "book/_ext"):
+        shutil.copytree(ROOT / folder, clone / folder)
     shutil.copy(ROOT / "_toc.yml", clone)
-    (clone / "book").mkdir()
     shutil.copy(ROOT / "book/tour.ipynb", clone / "book")
     course = copy_course(clone / "coursework")
     nbgrader(course, "generate_assignment", "set-2")

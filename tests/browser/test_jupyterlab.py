@@ -185,7 +185,7 @@ def test_untrusted_slider_shows_its_figure_and_a_hint(lab):
     slider = show(lab, "downloaded.ipynb").locator(".simbook-slider").first
     slider.scroll_into_view_if_needed()
     expect(slider.locator("input")).to_be_disabled()
-    expect(slider.get_by_text("Run the notebook")).to_be_visible()
+    expect(slider.get_by_text("Run the notebook to move")).to_be_visible()
     picture = slider.locator("img:visible")
     assert picture.evaluate("image => image.decode().then(() => image.naturalWidth)")
 

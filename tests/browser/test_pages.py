@@ -17,20 +17,26 @@ SCROLLS_IN_SECRET = """() =>
     .filter(box => !getComputedStyle(box).backgroundImage.includes("scroll.svg"))
     .map(box => box.outerHTML.slice(0, 80))"""
 
+FRAMES_SHOWN = """() => {
+    const slider = document.activeElement.closest(".simbook-slider");
+    const label = slider.querySelector("output").textContent;
+    return [...slider.querySelectorAll("img")]
+    .filter(x => x.checkVisibility({visibilityProperty: true}) && x.offsetHeight)
+    .map(x => ({label, value: x.dataset.value, width: x.naturalWidth, source: x.src}));
+}"""
+
 
 def slider_faults(page):
     """Walk each slider from end to end with the keyboard."""
     for number, slider in enumerate(page.locator(".simbook-slider").all(), start=1):
         control, frames = slider.locator("input"), slider.locator("img").count()
-        shown = slider.locator("img:visible")
+        control.focus()
         pictures = set()
         for key in ["Home"] + ["ArrowRight"] * (frames - 1):
-            control.press(key)
-            assert shown.count() == 1
-            assert shown.evaluate("image => image.naturalWidth") > 0
-            value = shown.get_attribute("data-value")
-            assert slider.locator("output").text_content() == value
-            pictures.add(shown.get_attribute("src"))
+            page.keyboard.press(key)
+            (shown,) = page.evaluate(FRAMES_SHOWN)
+            assert shown["width"] > 0 and shown["value"] == shown["label"]
+            pictures.add(shown["source"])
         if len(pictures) < 2:
             yield f"Slider {number} does not change its picture."
 
