@@ -24,9 +24,12 @@ def run_quickly(notebook: NotebookNode, explore: Callable[..., None]) -> None:
         mock.patch.object(sb, "source"),
         mock.patch.object(sb.plots, "show"),
     ):
-        for number, cell in enumerate(notebook.cells):
-            if cell.cell_type == "code":
-                run_cell(cell.source, number, names)
+        try:
+            for number, cell in enumerate(notebook.cells):
+                if cell.cell_type == "code":
+                    run_cell(cell.source, number, names)
+        finally:
+            names.clear()  # let the page's temporary files go now
 
 
 def run_cell(code: str, number: int, names: dict[str, Any]) -> None:

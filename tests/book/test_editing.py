@@ -37,7 +37,8 @@ def run_at_one_end(notebook, end):
     run_quickly(notebook, explore)
 
 
-@pytest.mark.filterwarnings("default")  # as in a kernel, where a warning stops nothing
+# As in a kernel, where a warning stops nothing.
+@pytest.mark.filterwarnings("default", "ignore::ResourceWarning")
 @pytest.mark.parametrize(("path", "end"), RUNS)
 def test_page_runs_with_other_settings(path, end):
     run_at_one_end(nbformat.read(path, as_version=4), end)
