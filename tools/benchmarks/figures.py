@@ -5,13 +5,15 @@ python -m tools.benchmarks.figures book/tour.ipynb   # just this one
 
 A move is the kernel's work: to call ``draw`` and to encode the picture. We try every
 value of the slider, and every option of each menu at both ends of the slider. The time
-is that of the processor, on one thread, so other programs disturb it little.
+is that of the processor, on one thread, so other programs disturb it little. Each page
+has a process to itself, as it has a kernel.
 """
 
 import argparse
 import sys
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -57,7 +59,8 @@ def time_page(path: Path) -> list[tuple[str, float, float, Position]]:
         times = [seconds(draw, position) for position in tried]
         rows.append((label, median(times), max(times), tried[times.index(max(times))]))
 
-    run_quickly(nbformat.read(path, as_version=4), explore)
+    with threadpool_limits(1):
+        run_quickly(nbformat.read(path, as_version=4), explore)
     return rows
 
 
@@ -67,8 +70,8 @@ def main() -> None:
     paths = parser.parse_args().paths or notebooks()
     slow = 0
     for path in [path for path in paths if "sb.explore(" in path.read_text("utf-8")]:
-        with threadpool_limits(1):
-            rows = time_page(path)
+        with ProcessPoolExecutor(1) as process:
+            rows = process.submit(time_page, path).result()
         for label, usual, longest, (value, choices) in rows:
             slow += longest > LONGEST_MOVE
             print(
