@@ -28,6 +28,8 @@ RIDGES = (30.0, 10.0, 3.0, 1.0, 0.3, 0.1, 0.01, 0.001)
 CENTRES = (200, 400, 800, 1200)
 #: More centres are slower, so they must cut the validation loss by this share.
 LEAST_GAIN = 0.03
+#: Mean losses that are this close differ only by rounding, and count as equal.
+ROUNDING = 1e-9
 #: A step of the solver takes about rows × centres² operations, which we keep to this.
 WORK = 8e9
 #: The rows that a kernel's weights, or a trial of the two stages, learn from.
@@ -153,7 +155,7 @@ def simplest_good(trials: list[Array]) -> int:
     losses = np.array([trial[trial.sum(axis=1).argmin()] for trial in trials])
     excess = losses - losses[losses.sum(axis=1).argmin()]
     standard_error = excess.std(axis=1) / np.sqrt(excess.shape[1])
-    return int(np.argmax(excess.mean(axis=1) <= standard_error))
+    return int(np.argmax(excess.mean(axis=1) <= standard_error + ROUNDING))
 
 
 def _add_centres(kernel: Kernel, X: Array, Y: Array, folds: list[Fold]) -> FeatureMap:

@@ -102,6 +102,12 @@ def test_a_richer_map_must_win_by_a_standard_error():
     assert simplest_good([simple, np.array([1.89 + noise])]) == 1
 
 
+def test_a_richer_map_cannot_win_by_rounding():
+    # With one input, equal and learnt weights give the same kernel twice.
+    losses = np.full((1, 100), 0.5)
+    assert simplest_good([losses, losses - 1e-15]) == 0
+
+
 @pytest.mark.slow
 def test_noisy_labels_are_not_learnt_by_heart():
     X, ratios = normal(5000, 30), []
