@@ -286,8 +286,8 @@ def test_wild_values_get_a_note_that_names_their_column():
         (np.random.default_rng(0).choice([*ascii_letters], (2000, 100)), "text expand"),
     ],
 )
-def test_too_many_features_are_refused_before_any_are_stacked(monkeypatch, X, cause):
-    monkeypatch.setattr(np, "column_stack", None)
+def test_too_many_features_are_refused_before_any_are_encoded(monkeypatch, X, cause):
+    monkeypatch.setattr("simbook.certification.ladder._model.encode", None)
     with pytest.raises(ValueError, match=f"{cause}.*void the bound.*inside its pipe"):
         sb.certify(X, np.arange(len(X)) % 2, random_state=0)
 

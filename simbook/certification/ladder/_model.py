@@ -44,9 +44,24 @@ def learn_encoder(table: pd.DataFrame) -> Encoder:
     and then scaled together so that their squares add up to 1 on average.
     """
     columns = learn_columns(table)
+    _check_width(columns, table)
     raw = encode(columns, table)
-    varies = np.ptp(raw, axis=0) > 0
-    if varies.sum() >= limits.MAX_SIDE:
+    spreads = raw.std(axis=0)
+    varies = (np.ptp(raw, axis=0) > 0) & (spreads > 0)
+    scales = spreads[varies] * np.sqrt(varies.sum())
+    return Encoder(columns, varies, raw.mean(axis=0)[varies], scales)
+
+
+def _check_width(columns: tuple[Column, ...], table: pd.DataFrame) -> None:
+    """Refuse too many features that vary, encoding only one column at a time."""
+    if sum(len(column.names()) for column in columns) < limits.MAX_SIDE:
+        return
+    varying = sum(
+        np.ptp(feature) > 0
+        for column, (_, values) in zip(columns, table.items(), strict=True)
+        for feature in column.encode(column.read(values))
+    )
+    if varying >= limits.MAX_SIDE:
         raise ValueError(
             f"{expansion(columns)}, and certify takes at most "
             f"{limits.MAX_SIDE - 1:,}. Choosing features by looking at these rows "
@@ -54,10 +69,6 @@ def learn_encoder(table: pd.DataFrame) -> Encoder:
             "CertifiedClassifier with the selection inside its pipeline, where it "
             "sees only the learning rows."
         )
-    spreads = raw.std(axis=0)
-    varies &= spreads > 0
-    scales = spreads[varies] * np.sqrt(varies.sum())
-    return Encoder(columns, varies, raw.mean(axis=0)[varies], scales)
 
 
 @dataclass(eq=False)
