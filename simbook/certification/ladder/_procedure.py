@@ -33,6 +33,8 @@ FEWEST_ROWS = 20
 
 #: A bound for one classifier, as a function of the counted rows, their signs and δ.
 Rung = Callable[..., Certificate]
+#: Applies a rung to the counted rows, with this δ.
+Count = Callable[[Rung, float], Certificate]
 
 
 def certify(
@@ -249,14 +251,13 @@ def learn_lattice(coef: Array, X: Array) -> Lattice:
 
 
 def round_to_lattice(
-    target: Array, lattice: Lattice, count: Rung, limit: float, delta: float
+    target: Array, lattice: Lattice, count: Count, limit: float, delta: float
 ) -> Rounding:
     """Move from the centre towards ``target`` as far as the bound can afford.
 
     Among the points whose bound is at most ``limit``, take the one with the most
     progress; past ``ENOUGH_PROGRESS``, take the least bound. If none is within the
     limit, take the least bound among those that make any progress at all.
-    ``count(rung, delta)`` applies a rung to the counted rows.
     """
 
     def assess(spacing: float, moves: Array, progress: float) -> Rounding:
